@@ -1,0 +1,1 @@
+//! The device compiler: extracts, checks, links and lowers kernels.

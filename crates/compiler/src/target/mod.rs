@@ -1,0 +1,44 @@
+//! Lowering: one folder for each target, behind [`Lowering`].
+
+use crate::Result;
+use resycl_image::{CodeOptions, CompiledKernel, Kernel};
+use resycl_ir::{Module, Value};
+use std::path::PathBuf;
+
+/// Where the user said that vendor math libraries are. One that is named must be usable.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct LibraryPaths {
+    pub cuda: Option<PathBuf>,
+    pub rocm: Option<PathBuf>,
+    pub rocm_device_libraries: Option<PathBuf>,
+    /// `-nogpulib`: look for no vendor library.
+    pub no_vendor_libraries: bool,
+}
+
+/// A kernel as [`crate::prepare`] leaves it: `void @symbol(ptr %arguments)`, with all of the user's code inlined and
+/// its private variables in registers where they can be. `%arguments` is read-only and aliases nothing, and every
+/// pointer in it is to global memory. Besides plain instructions and constant globals, it holds only:
+///
+/// - the id, size, barrier, sub-group, `local_memory`, `memory_kind` and `device_is_cpu` builtins of
+///   `include/sycl/detail/builtins.hpp`, with constant axes. `__resycl_local_memory()` is now the start of all local
+///   memory, static and dynamic;
+/// - atomic instructions and fences, in the scopes `singlethread`, `subgroup`, `workgroup`, `device` and the default;
+/// - `i32 @__resycl_printf(ptr format, ptr values)`, with the promoted values packed at their natural alignment, and
+///   `__assert_fail`;
+/// - LLVM's target-neutral intrinsics, and the functions for which [`crate::math::provides`] holds;
+/// - after a device pass, that target's own intrinsics and inline assembly.
+pub struct PreparedKernel<'a> {
+    pub function: Value<'a>,
+    pub source: &'a Kernel,
+    /// Lowering fills in `sub_group_size`, `unsupported` and what is its own.
+    pub compiled: CompiledKernel,
+}
+
+pub trait Lowering {
+    /// Gives portable IR this target's triple, data layout and address spaces, so that it links with IR from a device
+    /// pass. Its types keep the host's layout.
+    fn adopt(&self, module: &Module) -> Result<()>;
+
+    /// Resolves builtins and math, optimises, and returns the image.
+    fn lower(&self, module: &Module, kernels: &mut [PreparedKernel], options: &CodeOptions) -> Result<Vec<u8>>;
+}

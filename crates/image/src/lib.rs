@@ -1,0 +1,26 @@
+//! What the compiler hands to the runtime: the container format, its metadata, and the layouts both sides share.
+//!
+//! Users store these bytes in objects and programs, so every later release must read them. New metadata fields take
+//! `#[serde(default)]`; anything else needs a new [`FORMAT_VERSION`] and a migration.
+
+mod container;
+pub mod cpu_abi;
+mod digest;
+pub mod host_abi;
+mod manifest;
+mod request;
+mod target;
+
+pub use container::{Container, ContainerWriter, FORMAT_VERSION, ReadError, SECTION};
+pub use digest::{Digest, Hasher};
+pub use manifest::*;
+pub use request::{LOWER_FLAG, LowerRequest};
+pub use target::{AmdTarget, CpuLevel, NvidiaTarget, Target};
+
+use std::path::PathBuf;
+
+/// The folder of this user's caches, if the environment names a place for one.
+pub fn cache_directory() -> Option<PathBuf> {
+    let absolute = |name| std::env::var_os(name).map(PathBuf::from).filter(|path| path.is_absolute());
+    Some(absolute("XDG_CACHE_HOME").or_else(|| Some(absolute("HOME")?.join(".cache")))?.join("resycl"))
+}

@@ -1,0 +1,17 @@
+//! Development commands, run as `cargo xtask NAME`.
+
+mod abi;
+
+use std::path::Path;
+
+fn repository() -> &'static Path {
+    Path::new(concat!(env!("CARGO_MANIFEST_DIR"), "/../.."))
+}
+
+fn main() -> anyhow::Result<()> {
+    let arguments: Vec<String> = std::env::args().skip(1).collect();
+    match arguments.first().map(String::as_str) {
+        Some("abi") => abi::write_header(),
+        _ => anyhow::bail!("usage: cargo xtask abi"),
+    }
+}

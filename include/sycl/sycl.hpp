@@ -1,0 +1,4 @@
+// The SYCL 2020 API.
+#pragma once
+
+#include <sycl/detail/builtins.hpp>
