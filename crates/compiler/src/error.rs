@@ -1,0 +1,63 @@
+//! The compiler's one error: a message for the user, perhaps with a place in their source and notes.
+
+use std::fmt;
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Location {
+    pub file: String,
+    pub line: u32,
+    pub column: u32,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Remark {
+    pub location: Option<Location>,
+    pub text: String,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Error {
+    pub message: Remark,
+    pub notes: Vec<Remark>,
+}
+
+pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+impl Error {
+    pub fn new(message: impl Into<String>) -> Self {
+        Self::at(None, message)
+    }
+
+    pub fn at(location: Option<Location>, message: impl Into<String>) -> Self {
+        Self { message: Remark { location, text: message.into() }, notes: Vec::new() }
+    }
+
+    #[must_use]
+    pub fn note(mut self, location: Option<Location>, text: impl Into<String>) -> Self {
+        self.notes.push(Remark { location, text: text.into() });
+        self
+    }
+
+    /// The error as clang would print it, so that editors and build tools find the places.
+    pub fn diagnostic(&self) -> String {
+        let line = |severity, remark: &Remark| match &remark.location {
+            Some(Location { file, line, column }) => format!("{file}:{line}:{column}: {severity}: {}\n", remark.text),
+            None => format!("resycl: {severity}: {}\n", remark.text),
+        };
+        line("error", &self.message) + &self.notes.iter().map(|note| line("note", note)).collect::<String>()
+    }
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.write_str(&self.message.text)
+    }
+}
+
+impl std::error::Error for Error {}
+
+impl From<resycl_image::ReadError> for Error {
+    fn from(error: resycl_image::ReadError) -> Self {
+        Self::new(error.to_string())
+    }
+}
