@@ -2,3 +2,6 @@
 #pragma once
 
 #include <sycl/detail/builtins.hpp>
+#include <sycl/atomic/memory_model.hpp>
+#include <sycl/index/item.hpp>
+#include <sycl/index/nd_range.hpp>
