@@ -1,4 +1,10 @@
 //! The SYCL runtime. The core owns the standard's rules; `backend` holds what differs between devices.
 
+pub mod aspect;
 pub mod backend;
+pub mod context;
+pub mod device;
 pub mod error;
+mod loader;
+pub mod platform;
+pub mod program;

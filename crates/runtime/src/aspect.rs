@@ -1,0 +1,95 @@
+//! The optional features of devices.
+
+use crate::backend::DeviceInfo;
+
+/// `sycl::aspect`. Objects store these numbers, so new ones go at the end.
+#[repr(u32)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Aspect {
+    Cpu,
+    Gpu,
+    Accelerator,
+    Custom,
+    Emulated,
+    HostDebuggable,
+    Fp16,
+    Fp64,
+    Atomic64,
+    Image,
+    OnlineCompiler,
+    OnlineLinker,
+    QueueProfiling,
+    UsmDeviceAllocations,
+    UsmHostAllocations,
+    UsmAtomicHostAllocations,
+    UsmSharedAllocations,
+    UsmAtomicSharedAllocations,
+    UsmSystemAllocations,
+}
+
+/// cbindgen:ignore
+const NAMES: [(Aspect, &str); 19] = [
+    (Aspect::Cpu, "cpu"),
+    (Aspect::Gpu, "gpu"),
+    (Aspect::Accelerator, "accelerator"),
+    (Aspect::Custom, "custom"),
+    (Aspect::Emulated, "emulated"),
+    (Aspect::HostDebuggable, "host_debuggable"),
+    (Aspect::Fp16, "fp16"),
+    (Aspect::Fp64, "fp64"),
+    (Aspect::Atomic64, "atomic64"),
+    (Aspect::Image, "image"),
+    (Aspect::OnlineCompiler, "online_compiler"),
+    (Aspect::OnlineLinker, "online_linker"),
+    (Aspect::QueueProfiling, "queue_profiling"),
+    (Aspect::UsmDeviceAllocations, "usm_device_allocations"),
+    (Aspect::UsmHostAllocations, "usm_host_allocations"),
+    (Aspect::UsmAtomicHostAllocations, "usm_atomic_host_allocations"),
+    (Aspect::UsmSharedAllocations, "usm_shared_allocations"),
+    (Aspect::UsmAtomicSharedAllocations, "usm_atomic_shared_allocations"),
+    (Aspect::UsmSystemAllocations, "usm_system_allocations"),
+];
+
+impl Aspect {
+    pub fn all() -> impl Iterator<Item = Self> {
+        NAMES.iter().map(|&(aspect, _)| aspect)
+    }
+
+    pub fn from_number(number: u32) -> Option<Self> {
+        NAMES.get(number as usize).map(|&(aspect, _)| aspect)
+    }
+
+    pub fn name(self) -> &'static str {
+        NAMES[self as usize].1
+    }
+
+    pub fn holds_for(self, device: &DeviceInfo) -> bool {
+        match self {
+            Self::Cpu | Self::HostDebuggable => device.is_cpu,
+            Self::Gpu => !device.is_cpu,
+            Self::Accelerator | Self::Custom | Self::Emulated | Self::Image => false,
+            Self::Fp16
+            | Self::Fp64
+            | Self::Atomic64
+            | Self::OnlineCompiler
+            | Self::OnlineLinker
+            | Self::QueueProfiling
+            | Self::UsmDeviceAllocations
+            | Self::UsmHostAllocations
+            | Self::UsmSharedAllocations => true,
+            Self::UsmAtomicHostAllocations => device.host_memory_atomics,
+            Self::UsmAtomicSharedAllocations => device.shared_memory_atomics,
+            Self::UsmSystemAllocations => device.uses_host_memory,
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn names_are_in_the_order_of_the_numbers() {
+        assert!(Aspect::all().zip(0..).all(|(aspect, number)| aspect as u32 == number));
+    }
+}

@@ -1,0 +1,44 @@
+//! Questions for the dynamic loader. It runs constructors under its own lock, so hold none of ours while asking.
+
+use std::ffi::{CStr, OsStr, c_int, c_void};
+use std::mem::MaybeUninit;
+use std::os::unix::ffi::OsStrExt;
+use std::path::PathBuf;
+use std::ptr;
+
+/// A loaded program or shared library, named by where it starts.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Library(usize);
+
+impl Library {
+    /// `None` if the address is in none, and in a fully static program.
+    pub fn containing(address: *const c_void) -> Option<Self> {
+        describe(address).map(|found| Self(found.dli_fbase.addr()))
+    }
+
+    pub fn is_main_program(self) -> bool {
+        // SAFETY: the call has no requirements.
+        let headers = unsafe { libc::getauxval(libc::AT_PHDR) };
+        Self::containing(ptr::without_provenance(headers as usize)) == Some(self)
+    }
+}
+
+/// The file that holds the runtime: its shared library, or the program that it is linked into.
+pub fn runtime_path() -> Option<PathBuf> {
+    let address = runtime_path as *const c_void;
+    match describe(address) {
+        Some(found) if !Library(found.dli_fbase.addr()).is_main_program() => {
+            // SAFETY: the loader keeps the name for as long as this code is loaded.
+            let name = unsafe { CStr::from_ptr(found.dli_fname) };
+            Some(OsStr::from_bytes(name.to_bytes()).into())
+        }
+        _ => std::env::current_exe().ok(),
+    }
+}
+
+fn describe(address: *const c_void) -> Option<libc::Dl_info> {
+    let mut found = MaybeUninit::uninit();
+    // SAFETY: the address is not read, and success fills the result.
+    let status: c_int = unsafe { libc::dladdr(address, found.as_mut_ptr()) };
+    (status != 0).then(|| unsafe { found.assume_init() })
+}
