@@ -5,3 +5,5 @@
 #include <sycl/atomic/memory_model.hpp>
 #include <sycl/index/item.hpp>
 #include <sycl/index/nd_range.hpp>
+#include <sycl/memory/multi_ptr.hpp>
+#include <sycl/memory/span.hpp>

@@ -1,28 +1,9 @@
-// The enumerations and tags that say how memory is accessed.
+// The tags that deduce an accessor's mode and target.
 #pragma once
 
+#include <sycl/detail/forward.hpp>
+
 namespace sycl {
-
-enum class access_mode { read, write, read_write, discard_write, discard_read_write, atomic };
-
-enum class target { device, host_task, constant_buffer, local, host_buffer, global_buffer = device };
-
-enum class image_target { device, host_task };
-
-namespace access {
-
-using mode = access_mode;
-using sycl::target;
-
-enum class placeholder { false_t, true_t };
-
-enum class address_space { global_space, local_space, constant_space, private_space, generic_space };
-
-enum class decorated { no, yes, legacy };
-
-enum class fence_space { local_space, global_space, global_and_local };
-
-} // namespace access
 
 template <access_mode Mode, target Target> struct mode_target_tag_t {
   explicit mode_target_tag_t() = default;
