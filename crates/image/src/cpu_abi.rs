@@ -6,6 +6,8 @@ use std::ffi::{c_char, c_void};
 /// Runs the part `first..end` of a launch: linear work-item ids for a range kernel or a single task, and linear
 /// work-group ids for an nd-range kernel. Axis 0 varies fastest.
 ///
+/// A range kernel is fastest when its parts start at multiples of [`KernelLayout::lanes`].
+///
 /// `local` and `state` belong to the calling thread and are aligned to [`SCRATCH_ALIGN`]. `local` holds one
 /// work-group's local memory, and `state` has [`KernelLayout::state_bytes`].
 pub type Entry = unsafe extern "C" fn(
@@ -25,6 +27,8 @@ pub struct Launch {
     pub global_size: [u64; 3],
     pub local_size: [u64; 3],
     pub group_count: [u64; 3],
+    /// The size of one work-group's local memory, static and dynamic.
+    pub local_bytes: u64,
     /// Serves `__resycl_printf`.
     pub print: unsafe extern "C" fn(format: *const c_char, values: *const c_void) -> i32,
     /// Serves `__assert_fail`.
@@ -32,16 +36,40 @@ pub struct Launch {
         unsafe extern "C" fn(condition: *const c_char, file: *const c_char, line: u32, function: *const c_char) -> !,
 }
 
+/// The active lanes of a vector never span a multiple of this in their global ids, so ids cast to `int` stay consecutive.
+pub const ID_SEGMENT: u64 = 1 << 31;
+
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
 pub struct KernelLayout {
     /// How many work-items run together.
     pub lanes: u32,
-    /// What one vector of work-items keeps outside the stack: values that live across barriers, and large arrays.
+    /// Why that is one.
+    pub scalar_reason: Option<ScalarReason>,
+    /// What the running vector of work-items keeps outside the stack: the private arrays of a kernel without barriers.
+    pub state_bytes_per_thread: u64,
+    /// What each vector of a work-group keeps across barriers.
     pub state_bytes_per_vector: u64,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum ScalarReason {
+    SingleTask,
+    Unoptimised,
+    /// Its work-items may wait for each other on an atomic, and lanes cannot.
+    MayWait,
+    TooLarge,
 }
 
 impl KernelLayout {
     pub fn state_bytes(&self, local_size: [u64; 3]) -> u64 {
-        local_size[0].div_ceil(self.lanes.into()) * local_size[1] * local_size[2] * self.state_bytes_per_vector
+        let vectors = local_size[0].div_ceil(self.lanes.into()) * local_size[1] * local_size[2];
+        self.state_bytes_per_thread + vectors * self.state_bytes_per_vector
+    }
+
+    /// Whether an nd-range launch with these sizes on axis 0 keeps the promise of [`ID_SEGMENT`].
+    pub fn can_run(&self, global_size: u64, local_size: u64) -> bool {
+        global_size <= ID_SEGMENT || local_size.is_power_of_two() || local_size.is_multiple_of(self.lanes.into())
     }
 }
