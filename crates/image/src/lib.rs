@@ -6,6 +6,7 @@
 mod container;
 pub mod cpu_abi;
 mod digest;
+pub mod gpu_abi;
 pub mod host_abi;
 mod manifest;
 mod request;

@@ -142,6 +142,8 @@ pub struct CompiledKernel {
     pub static_local_bytes: u32,
     pub sub_group_size: u32,
     pub cpu: Option<crate::cpu_abi::KernelLayout>,
+    #[serde(default)]
+    pub gpu: Option<crate::gpu_abi::KernelLayout>,
 }
 
 /// A kernel's one argument: the closure's bytes, followed by the values that the runtime binds.

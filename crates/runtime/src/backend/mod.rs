@@ -1,5 +1,7 @@
 //! What a back end provides. The core has validated every call, so back ends stay thin.
 
+pub mod cuda;
+
 use crate::error::Result;
 use resycl_image::{CompiledKernel, KernelKind, Target};
 use std::any::Any;

@@ -1,0 +1,68 @@
+//! How the runtime launches a GPU kernel.
+//!
+//! A kernel has two parameters, both passed by value: the bytes of its [`crate::ArgumentLayout`] (at least one), and a
+//! [`Launch`]. All of its local memory is the launch's dynamic shared memory. Axes 0, 1 and 2 are x, y and z.
+//!
+//! - A single task is one block of one thread.
+//! - A work-group of an nd-range kernel is a block.
+//! - A range kernel takes blocks of any shape with up to [`RANGE_BLOCK_THREADS`] threads. A block covers a box of the
+//!   range that is [`KernelLayout::items_per_thread`] times as long as the block on axis 0, and skips what lies outside.
+//!
+//! A launch with more blocks than a grid can hold becomes several grids, which differ in [`Launch::first_block`].
+
+use serde::{Deserialize, Serialize};
+
+/// The most threads in a block of a range kernel.
+pub const RANGE_BLOCK_THREADS: u32 = 256;
+
+/// The most threads in any block.
+pub const MAX_BLOCK_THREADS: u32 = 1024;
+
+/// The room that every driver has for a kernel's arguments beside the [`Launch`].
+pub const MAX_ARGUMENT_BYTES: u32 = 4096 - size_of::<Launch>() as u32;
+
+/// Unused axes have the size 1.
+#[repr(C)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Launch {
+    pub global_size: [u64; 3],
+    /// Of the whole launch.
+    pub block_count: [u64; 3],
+    /// Where this grid starts among the blocks of the whole launch.
+    pub first_block: [u64; 3],
+    /// The device address of a [`MessageBuffer`], for a kernel that [`KernelLayout::writes_messages`].
+    pub messages: u64,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct KernelLayout {
+    /// How many work-items of a range kernel one thread runs.
+    pub items_per_thread: u32,
+    /// Whether the kernel prints or asserts on a device whose driver does not serve those itself.
+    pub writes_messages: bool,
+}
+
+impl Default for KernelLayout {
+    fn default() -> Self {
+        Self { items_per_thread: 1, writes_messages: false }
+    }
+}
+
+/// Heads `capacity` bytes of host-visible memory, which kernels fill with [`Message`]s.
+#[repr(C)]
+pub struct MessageBuffer {
+    pub capacity: u64,
+    /// Grows by each message's size, also when the message is dropped for lack of room. The bytes start as zeros, so a
+    /// size of zero ends the messages.
+    pub used: u64,
+}
+
+/// Heads the values of one `printf`, or of a failed assertion, packed at their natural alignment. Pointers among them
+/// are device addresses, from which the host reads strings while the module is loaded.
+#[repr(C)]
+pub struct Message {
+    /// With this head, and a multiple of 8.
+    pub size: u64,
+    /// The device address of the format. It is null for an assertion, whose values are those of `__assert_fail`.
+    pub format: u64,
+}

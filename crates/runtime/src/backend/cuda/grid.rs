@@ -1,0 +1,116 @@
+//! Cuts a launch into blocks and grids, as [`resycl_image::gpu_abi`] describes.
+
+use crate::backend::Shape;
+use resycl_image::KernelKind;
+use resycl_image::gpu_abi::{Launch, RANGE_BLOCK_THREADS};
+use std::array;
+
+#[derive(Clone, Copy)]
+pub struct Limits {
+    pub grid: [u32; 3],
+    pub block: [u32; 3],
+    pub warp: u32,
+    pub multiprocessors: u32,
+}
+
+pub struct Plan {
+    pub block: [u32; 3],
+    launch: Launch,
+    max_grid: [u32; 3],
+}
+
+impl Plan {
+    pub fn new(kind: KernelKind, items_per_thread: u32, shape: &Shape, limits: &Limits) -> Self {
+        let mut threads = shape.global_size;
+        threads[0] = threads[0].div_ceil(items_per_thread.into());
+        let block = match kind {
+            KernelKind::Range => range_block(threads, limits),
+            KernelKind::SingleTask | KernelKind::NdRange => shape.local_size.map(|size| size as u32),
+        };
+        let block_count = array::from_fn(|axis| threads[axis].div_ceil(block[axis].into()));
+        let launch = Launch { global_size: shape.global_size, block_count, ..Launch::default() };
+        Self { block, launch, max_grid: limits.grid }
+    }
+
+    /// Each grid's size and hidden argument. All but the largest launches have one.
+    pub fn grids(&self) -> impl Iterator<Item = ([u32; 3], Launch)> {
+        let count = self.launch.block_count;
+        let next = move |first: &[u64; 3]| {
+            let mut first = *first;
+            for axis in 0..3 {
+                first[axis] = first[axis].saturating_add(self.max_grid[axis].into());
+                if first[axis] < count[axis] {
+                    return Some(first);
+                }
+                first[axis] = 0;
+            }
+            None
+        };
+        std::iter::successors(Some([0; 3]), next).map(move |first_block| {
+            let size = array::from_fn(|axis| (count[axis] - first_block[axis]).min(self.max_grid[axis].into()) as u32);
+            (size, Launch { first_block, ..self.launch })
+        })
+    }
+}
+
+/// The shape of a range kernel's blocks.
+fn range_block(threads: [u64; 3], limits: &Limits) -> [u32; 3] {
+    // A short range takes smaller blocks, so that it still reaches every multiprocessor.
+    let total = threads.into_iter().fold(1, u64::saturating_mul);
+    let share = (total / u64::from(2 * limits.multiprocessors)).clamp(limits.warp.into(), RANGE_BLOCK_THREADS.into());
+    let budget = 1 << share.ilog2();
+
+    // A block spans a few rows, whose neighbours then share cache lines, but gives what they cannot use back to axis 0.
+    let fit = |axis: usize, room: u32| threads[axis].min(room.min(limits.block[axis]).into()) as u32;
+    let row = fit(0, budget.min(2 * limits.warp));
+    let y = fit(1, budget / row);
+    let z = fit(2, budget / (row * y));
+    let room = budget / (y * z);
+    [fit(0, if room > limits.warp { room - room % limits.warp } else { room }), y, z]
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const H100: Limits =
+        Limits { grid: [i32::MAX as u32, 65535, 65535], block: [1024, 1024, 64], warp: 32, multiprocessors: 132 };
+
+    fn plan(kind: KernelKind, items_per_thread: u32, global_size: [u64; 3], limits: &Limits) -> Plan {
+        Plan::new(kind, items_per_thread, &Shape { global_size, local_size: [1; 3], local_bytes: 0 }, limits)
+    }
+
+    #[test]
+    fn range_blocks_suit_the_range() {
+        assert_eq!(range_block([1 << 25, 1, 1], &H100), [256, 1, 1]);
+        assert_eq!(range_block([8192, 1, 1], &H100), [32, 1, 1]);
+        assert_eq!(range_block([4096, 4096, 1], &H100), [64, 4, 1]);
+        assert_eq!(range_block([1 << 20, 3, 1], &H100), [64, 3, 1]);
+        assert_eq!(range_block([3, 1 << 20, 1], &H100), [3, 85, 1]);
+        assert_eq!(range_block([1, 1, 1 << 20], &H100), [1, 1, 64]);
+    }
+
+    #[test]
+    fn range_blocks_cover_the_range_with_no_block_to_spare() {
+        let sizes = [1, 2, 31, 33, 300, 70_000, 1 << 33];
+        for size in sizes.into_iter().flat_map(|x| sizes.into_iter().flat_map(move |y| sizes.map(|z| [x, y, z]))) {
+            let Plan { block, launch, .. } = plan(KernelKind::Range, 4, size, &H100);
+            assert!(block.iter().product::<u32>() <= RANGE_BLOCK_THREADS && block[2] <= 64, "{size:?}");
+            for (axis, items) in [4, 1, 1].into_iter().enumerate() {
+                assert_eq!(launch.block_count[axis], size[axis].div_ceil(items * u64::from(block[axis])), "{size:?}");
+            }
+        }
+    }
+
+    #[test]
+    fn grids_hold_each_block_once() {
+        let plan = plan(KernelKind::NdRange, 1, [7, 4, 5], &Limits { grid: [3, 4, 2], ..H100 });
+        let mut visits = [[[0; 7]; 4]; 5];
+        for (size, launch) in plan.grids() {
+            assert!(size[0] <= 3 && size[1] <= 4 && size[2] <= 2 && launch.block_count == [7, 4, 5]);
+            let span = |axis: usize| (launch.first_block[axis] as usize..).take(size[axis] as usize);
+            span(2).for_each(|z| span(1).for_each(|y| span(0).for_each(|x| visits[z][y][x] += 1)));
+        }
+        assert_eq!(visits, [[[1; 7]; 4]; 5]);
+    }
+}
