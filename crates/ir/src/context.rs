@@ -1,0 +1,88 @@
+//! The owner of all IR, and LLVM's process-wide options.
+
+use crate::ffi::{c_string, take_message};
+use crate::{Error, Result};
+use llvm_sys::LLVMDiagnosticSeverity;
+use llvm_sys::core::*;
+use llvm_sys::prelude::*;
+use std::cell::RefCell;
+use std::ffi::c_void;
+use std::rc::Rc;
+
+/// Owns types, constants and modules, for one thread. LLVM's errors become [`Error`]s and its warnings are dropped.
+pub struct Context {
+    pub(crate) raw: LLVMContextRef,
+    errors: RefCell<Vec<String>>,
+}
+
+/// The set of threads that an atomic instruction synchronises with.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct SyncScope(pub(crate) u32);
+
+impl SyncScope {
+    pub const SINGLE_THREAD: Self = Self(0);
+    pub const SYSTEM: Self = Self(1);
+}
+
+extern "C" fn record_diagnostic(diagnostic: LLVMDiagnosticInfoRef, context: *mut c_void) {
+    unsafe {
+        if LLVMGetDiagInfoSeverity(diagnostic) == LLVMDiagnosticSeverity::LLVMDSError {
+            let message = take_message(LLVMGetDiagInfoDescription(diagnostic));
+            (*context.cast::<Context>()).errors.borrow_mut().push(message.trim_end().to_owned());
+        }
+    }
+}
+
+impl Context {
+    /// The `Rc` gives the context a fixed address, through which handles and diagnostics find it.
+    pub fn new() -> Rc<Self> {
+        let context = Rc::new(Self { raw: unsafe { LLVMContextCreate() }, errors: RefCell::default() });
+        let address = Rc::as_ptr(&context).cast_mut().cast();
+        unsafe { LLVMContextSetDiagnosticHandler(context.raw, Some(record_diagnostic), address) };
+        context
+    }
+
+    /// # Safety
+    /// `raw` belongs to a context from [`Context::new`] that lives for `'c`.
+    pub(crate) unsafe fn owner<'c>(raw: LLVMContextRef) -> &'c Self {
+        unsafe { &*LLVMContextGetDiagnosticContext(raw).cast() }
+    }
+
+    /// Fails if `failed` is set or LLVM has reported errors since the last check.
+    pub(crate) fn check(&self, failed: bool, fallback: &str) -> Result<()> {
+        let errors = self.errors.take();
+        match (errors.is_empty(), failed) {
+            (true, false) => Ok(()),
+            (true, true) => Err(Error(fallback.trim_end().to_owned())),
+            (false, _) => Err(Error(errors.join("\n"))),
+        }
+    }
+
+    /// The empty name is the system scope.
+    pub fn sync_scope(&self, name: &str) -> SyncScope {
+        SyncScope(unsafe { LLVMGetSyncScopeID(self.raw, name.as_ptr().cast(), name.len()) })
+    }
+
+    /// Local values lose their names, which saves time.
+    pub fn discard_value_names(&self) {
+        unsafe { LLVMContextSetDiscardValueNames(self.raw, 1) }
+    }
+}
+
+impl Drop for Context {
+    fn drop(&mut self) {
+        unsafe { LLVMContextDispose(self.raw) }
+    }
+}
+
+/// Sets LLVM's command-line options for the process. Only the first call counts, and it must precede all other use.
+pub fn set_options(options: &[&str]) {
+    static ONCE: std::sync::Once = std::sync::Once::new();
+    ONCE.call_once(|| {
+        let words: Vec<_> = ["resycl"].iter().chain(options).map(|word| c_string(word)).collect();
+        let pointers: Vec<_> = words.iter().map(|word| word.as_ptr()).collect();
+        unsafe {
+            llvm_sys::support::LLVMParseCommandLineOptions(pointers.len() as i32, pointers.as_ptr(), c"".as_ptr())
+        }
+    });
+}
