@@ -7,3 +7,5 @@
 #include <sycl/index/nd_range.hpp>
 #include <sycl/memory/multi_ptr.hpp>
 #include <sycl/memory/span.hpp>
+#include <sycl/error/async_handler.hpp>
+#include <sycl/property/property_list.hpp>

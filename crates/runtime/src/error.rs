@@ -1,7 +1,8 @@
 //! Errors, and how they cross the C ABI: a function that can fail returns an owned error, or null on success.
 
-use std::ffi::{CString, c_char};
+use std::ffi::{CStr, CString, c_char};
 use std::fmt;
+use std::mem::MaybeUninit;
 
 /// `sycl::errc`.
 #[repr(i32)]
@@ -48,6 +49,18 @@ impl std::error::Error for Error {}
 /// Runs the body of a C function that can fail.
 pub fn status(body: impl FnOnce() -> Result<()>) -> Option<Box<Error>> {
     body().err().map(Box::new)
+}
+
+/// Runs the body of a C function that can fail, and stores its result in `output` if it does not.
+pub fn output<T>(output: &mut MaybeUninit<T>, body: impl FnOnce() -> Result<T>) -> Option<Box<Error>> {
+    status(|| body().map(|value| _ = output.write(value)))
+}
+
+/// # Safety
+/// `message` is a C string.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn resycl_error_new(code: ErrorCode, message: *const c_char) -> Box<Error> {
+    Box::new(Error { code, message: unsafe { CStr::from_ptr(message) }.into() })
 }
 
 #[unsafe(no_mangle)]

@@ -8,3 +8,10 @@ pub mod error;
 mod loader;
 pub mod platform;
 pub mod program;
+pub mod async_error;
+#[cfg(doc)]
+pub mod buffer;
+pub mod handle;
+#[cfg(doc)]
+pub mod handler;
+pub mod property;

@@ -1,0 +1,4 @@
+mod abi;
+mod description;
+pub struct Buffer {}
+pub struct Accessor {}

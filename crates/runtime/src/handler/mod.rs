@@ -1,0 +1,2 @@
+mod abi;
+pub struct Handler {}
