@@ -9,3 +9,4 @@
 #include <sycl/memory/span.hpp>
 #include <sycl/error/async_handler.hpp>
 #include <sycl/property/property_list.hpp>
+#include <sycl/queue/command_group.hpp>

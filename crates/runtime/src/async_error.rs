@@ -18,7 +18,7 @@ pub struct AsyncHandler {
 }
 
 impl AsyncHandler {
-    pub const NONE: Self = Self { handler: Foreign::NONE, deliver: None };
+    pub(crate) const NONE: Self = Self { handler: Foreign::NONE, deliver: None };
 
     pub fn if_present(self) -> Option<Arc<Self>> {
         self.deliver.is_some().then(|| Arc::new(self))
@@ -53,7 +53,7 @@ pub struct Delivery {
 }
 
 impl Delivery {
-    pub const NONE: Self = Self { deliver: None, handler: std::ptr::null_mut(), report: None };
+    pub(crate) const NONE: Self = Self { deliver: None, handler: std::ptr::null_mut(), report: None };
 
     /// With errors and no handler, this acts as the standard's default handler and ends the process.
     pub fn new(errors: Vec<AsyncError>, handler: Option<&Arc<AsyncHandler>>, context: &Arc<Context>) -> Self {

@@ -1,6 +1,7 @@
 //! Contexts: the devices of one platform that share allocations and device globals.
 
 use crate::device::Device;
+use crate::handle::{Borrowed, Handle};
 use crate::platform::Platform;
 use crate::program;
 
@@ -38,3 +39,11 @@ impl Drop for Context {
         program::forget_context(self);
     }
 }
+
+#[unsafe(no_mangle)]
+pub extern "C" fn resycl_context_retain(context: Borrowed<Context>) -> Handle<Context> {
+    context.share().into()
+}
+
+#[unsafe(no_mangle)]
+pub extern "C" fn resycl_context_release(_context: Handle<Context>) {}

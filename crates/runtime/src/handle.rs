@@ -88,7 +88,7 @@ unsafe impl Send for Foreign {}
 unsafe impl Sync for Foreign {}
 
 impl Foreign {
-    pub const NONE: Self = Self { object: std::ptr::null_mut(), destroy: None };
+    pub(crate) const NONE: Self = Self { object: std::ptr::null_mut(), destroy: None };
 
     pub fn object(&self) -> *mut c_void {
         self.object

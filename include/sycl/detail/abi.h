@@ -8,6 +8,9 @@
 
 namespace sycl::detail::abi {
 template <class T> using Box = T *;
+template <class T> using Handle = const T *;   // owned
+template <class T> using Borrowed = const T *; // kept by the caller
+template <class T> using MaybeUninit = T;
 template <class Pointer> using Option = Pointer;
 }
 
@@ -33,15 +36,224 @@ enum class ErrorCode : int32_t {
   backend_mismatch,
 };
 
+enum class HostData : uint32_t {
+  /// There is none: the runtime allocates host memory if it needs any.
+  absent,
+  /// Memory from the buffer's allocator, with no contents yet.
+  uninitialised,
+  /// Memory with the initial contents, which only the buffer uses.
+  owned,
+  /// The user's memory: the destructor blocks and writes back.
+  writable,
+  /// The user's memory, which nothing may write: the destructor blocks.
+  read_only,
+};
+
+enum class AccessTarget : uint32_t {
+  device,
+  host_task,
+  /// A host accessor: creating it blocks, and it holds later commands back until it is released.
+  host,
+};
+
+enum class PropertyId : uint32_t {
+  in_order,
+  enable_profiling,
+  use_host_ptr,
+  use_mutex,
+  context_bound,
+  image_use_host_ptr,
+  image_use_mutex,
+  image_context_bound,
+  no_init,
+  initialize_to_identity,
+};
+
+struct Accessor;
+
+struct Buffer;
+
+/// The context is shared with any CUDA library in the process. It is never released: the driver does so at exit.
+struct Context;
+
+struct Device;
+
 struct Error;
 
+struct ErrorReport;
+
+struct Handler;
+
+/// A C++ object that the runtime owns. Destroying it runs user code, so no lock may be held then.
+struct Foreign {
+  void *object;
+  void (*destroy)(void *object);
+};
+
+struct BufferDescription {
+  size_t bytes;
+  size_t align;
+  /// Null counts as `Absent`.
+  void *host;
+  HostData host_data;
+  /// Destroyed when `host` is no longer needed. It may be empty.
+  Foreign owner;
+};
+
+struct Properties {
+  /// One bit for each [`PropertyId`].
+  uint32_t present;
+  /// The `std::mutex` of `use_mutex`.
+  void *mutex;
+  /// The context of `context_bound`.
+  Option<Handle<Context>> context;
+};
+
+/// A box of elements within a buffer. The arrays are by axis: the fastest comes first, and unused ones have the size 1.
+struct Region {
+  size_t element_bytes;
+  /// The range of the whole buffer.
+  size_t extent[3];
+  size_t offset[3];
+  size_t size[3];
+};
+
+/// Receives a buffer's last contents. With a null `write` they go nowhere.
+struct FinalData {
+  Foreign destination;
+  void (*write)(void *destination, const void *data, size_t bytes);
+};
+
+struct AccessDescription {
+  Region region;
+  AccessTarget target;
+  bool writes;
+  /// `no_init`, or a discarding access mode.
+  bool no_init;
+};
+
+/// Takes over the report and calls the user's handler. It lets the handler's exceptions out only if it `may_throw`.
+using Deliver = void(*)(void *handler, Box<ErrorReport> report, bool may_throw);
+
+/// A `sycl::async_handler`, or none if `deliver` is null.
+struct AsyncHandler {
+  Foreign handler;
+  Deliver deliver;
+};
+constexpr static const AsyncHandler AsyncHandler_NONE = AsyncHandler{
+  /* .handler = */ Foreign_NONE,
+  /* .deliver = */ None
+};
+
+/// A call of a handler, which C++ makes so that the handler's exceptions cross no Rust frame.
+struct Delivery {
+  Deliver deliver;
+  void *handler;
+  Option<Box<ErrorReport>> report;
+};
+
 extern "C" {
+
+Handle<Context> resycl_context_retain(Borrowed<Context> context) noexcept;
+
+void resycl_context_release(Handle<Context> _context) noexcept;
+
+/// # Safety
+Box<Error> resycl_error_new(ErrorCode code, const char *message) noexcept;
 
 ErrorCode resycl_error_code(const Error *error) noexcept;
 
 const char *resycl_error_message(const Error *error) noexcept;
 
 void resycl_error_free(Box<Error> _error) noexcept;
+
+size_t resycl_report_size(const ErrorReport *report) noexcept;
+
+Box<Error> resycl_report_error(const ErrorReport *report, size_t index) noexcept;
+
+/// The `std::exception_ptr` that stands for this error, if a host task threw it.
+void *resycl_report_thrown(const ErrorReport *report, size_t index) noexcept;
+
+Handle<Context> resycl_report_context(const ErrorReport *report) noexcept;
+
+void resycl_report_free(Box<ErrorReport> _report) noexcept;
+
+/// Takes over `description.owner`, even on failure.
+Option<Box<Error>> resycl_buffer_create(BufferDescription description,
+                                        const Properties *properties,
+                                        MaybeUninit<Handle<Buffer>> *buffer)
+noexcept;
+
+/// Checks that the region is a contiguous part of `parent`, and that `parent` is no sub-buffer.
+Option<Box<Error>> resycl_buffer_create_part(Borrowed<Buffer> parent,
+                                             const Region *region,
+                                             MaybeUninit<Handle<Buffer>> *buffer)
+noexcept;
+
+Handle<Buffer> resycl_buffer_retain(Borrowed<Buffer> buffer) noexcept;
+
+/// The last release blocks and writes back, where the standard says so.
+void resycl_buffer_release(Handle<Buffer> _buffer) noexcept;
+
+bool resycl_buffer_is_part(const Buffer *buffer) noexcept;
+
+const Properties *resycl_buffer_properties(const Buffer *buffer) noexcept;
+
+void resycl_buffer_set_final_data(const Buffer *buffer, FinalData destination) noexcept;
+
+void resycl_buffer_set_write_back(const Buffer *buffer, bool enabled) noexcept;
+
+/// Checks the region and `no_init`. `data` gets the buffer's start, or null for the device target: see `require`.
+Option<Box<Error>> resycl_accessor_create(Borrowed<Buffer> buffer,
+                                          const AccessDescription *description,
+                                          MaybeUninit<Handle<Accessor>> *accessor,
+                                          void **data)
+noexcept;
+
+/// Retains the accessor. While a handler captures a kernel or host task, this also points `data` at its memory.
+Handle<Accessor> resycl_accessor_copy(Borrowed<Accessor> accessor,
+                                      void **data)
+noexcept;
+
+void resycl_accessor_release(Handle<Accessor> _accessor) noexcept;
+
+const AccessDescription *resycl_accessor_description(const Accessor *accessor) noexcept;
+
+/// Makes the accessor a requirement, if it is not one yet. `data` gets the buffer's start for this command group.
+Option<Box<Error>> resycl_handler_require(Handler *handler,
+                                          Borrowed<Accessor> accessor,
+                                          MaybeUninit<void*> *data)
+noexcept;
+
+/// Reserves local memory. `offset` counts from `__resycl_local_memory()`.
+Option<Box<Error>> resycl_handler_local_memory(Handler *handler,
+                                               size_t bytes,
+                                               size_t align,
+                                               MaybeUninit<size_t> *offset)
+noexcept;
+
+/// A local accessor's copy constructor calls this on the host, so that a kernel without work-groups can be refused.
+void resycl_local_accessor_copied()
+noexcept;
+
+/// Zeroed device memory: a 64-bit count, then `capacity` bytes, of which the counted ones are printed on completion.
+Option<Box<Error>> resycl_handler_text_output(Handler *handler,
+                                              size_t capacity,
+                                              MaybeUninit<void*> *memory)
+noexcept;
+
+/// Device memory for this command, aligned to 256 bytes.
+Option<Box<Error>> resycl_handler_scratch(Handler *handler,
+                                          size_t bytes,
+                                          MaybeUninit<void*> *memory)
+noexcept;
+
+/// A word of device memory that is zero when the kernel starts, and that the kernel must leave so.
+Option<Box<Error>> resycl_handler_counter(Handler *handler,
+                                          MaybeUninit<uint32_t*> *counter)
+noexcept;
+
+const Device *resycl_handler_device(const Handler *handler) noexcept;
 
 }  // extern "C"
 

@@ -8,7 +8,7 @@
 namespace sycl::detail {
 
 // A counted reference, or null.
-template <class T, const T *(*Retain)(const T *), void (*Release)(const T *)> class handle {
+template <class T, const T *(*Retain)(const T *) noexcept, void (*Release)(const T *) noexcept> class handle {
 public:
   handle() noexcept = default;
   // Takes over a reference that the runtime returned.

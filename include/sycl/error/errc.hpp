@@ -33,11 +33,21 @@ class error_category final : public std::error_category {
 public:
   const char *name() const noexcept override { return "sycl"; }
   std::string message(int value) const override {
-    static constexpr const char *messages[errc_count] = {
-        "success",          "runtime error",    "kernel error",          "accessor error",
-        "invalid nd-range", "event error",      "invalid kernel argument", "build error",
-        "invalid use",      "out of memory",    "platform error",        "profiling error",
-        "feature not supported", "kernel not supported", "backend mismatch"};
+    static constexpr const char *messages[errc_count] = {"success",
+                                                         "runtime error",
+                                                         "kernel error",
+                                                         "accessor error",
+                                                         "invalid nd-range",
+                                                         "event error",
+                                                         "invalid kernel argument",
+                                                         "build error",
+                                                         "invalid use",
+                                                         "out of memory",
+                                                         "platform error",
+                                                         "profiling error",
+                                                         "feature not supported",
+                                                         "kernel not supported",
+                                                         "backend mismatch"};
     return value >= 0 && value < errc_count ? messages[value] : "unknown error";
   }
 };

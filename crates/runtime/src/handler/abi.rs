@@ -26,3 +26,18 @@ pub extern "C" fn resycl_handler_counter(handler: &mut Handler, counter: &mut Ma
 
 #[unsafe(no_mangle)]
 pub extern "C" fn resycl_handler_device(handler: &Handler) -> &'static Device {}
+
+/// The sizes of a launch by axis: axis 0 is SYCL's last dimension, and unused axes are 1.
+#[repr(C)]
+pub struct LaunchSize {
+    pub dimensions: u32,
+    pub global_size: [u64; 3],
+    pub local_size: [u64; 3],
+}
+
+/// Accessors that this thread copies from now until the command is set belong to it.
+#[unsafe(no_mangle)]
+pub extern "C" fn resycl_handler_begin_capture(handler: &mut Handler, target: AccessTarget) {}
+
+#[unsafe(no_mangle)]
+pub extern "C" fn resycl_handler_set_kernel(handler: &mut Handler, record: Option<&KernelRecord>, size: &LaunchSize, closure: *const c_void, closure_bytes: usize) -> Option<Box<Error>> {}
