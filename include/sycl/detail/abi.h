@@ -12,6 +12,8 @@ template <class T> using Handle = const T *;   // owned
 template <class T> using Borrowed = const T *; // kept by the caller
 template <class T> using MaybeUninit = T;
 template <class Pointer> using Option = Pointer;
+struct KernelRecord;
+struct UnitRecord;
 }
 
 namespace sycl {
@@ -132,6 +134,13 @@ struct AccessDescription {
   bool no_init;
 };
 
+/// The sizes of a launch by axis: axis 0 is SYCL's last dimension, and unused axes are 1.
+struct LaunchSize {
+  uint32_t dimensions;
+  uint64_t global_size[3];
+  uint64_t local_size[3];
+};
+
 /// Takes over the report and calls the user's handler. It lets the handler's exceptions out only if it `may_throw`.
 using Deliver = void(*)(void *handler, Box<ErrorReport> report, bool may_throw);
 
@@ -139,10 +148,6 @@ using Deliver = void(*)(void *handler, Box<ErrorReport> report, bool may_throw);
 struct AsyncHandler {
   Foreign handler;
   Deliver deliver;
-};
-constexpr static const AsyncHandler AsyncHandler_NONE = AsyncHandler{
-  /* .handler = */ Foreign_NONE,
-  /* .deliver = */ None
 };
 
 /// A call of a handler, which C++ makes so that the handler's exceptions cross no Rust frame.
@@ -254,6 +259,16 @@ Option<Box<Error>> resycl_handler_counter(Handler *handler,
 noexcept;
 
 const Device *resycl_handler_device(const Handler *handler) noexcept;
+
+/// Accessors that this thread copies from now until the command is set belong to it.
+void resycl_handler_begin_capture(Handler *handler, AccessTarget target) noexcept;
+
+Option<Box<Error>> resycl_handler_set_kernel(Handler *handler,
+                                             const KernelRecord *record,
+                                             const LaunchSize *size,
+                                             const void *closure,
+                                             size_t closure_bytes)
+noexcept;
 
 }  // extern "C"
 
