@@ -10,3 +10,9 @@
 #include <sycl/error/async_handler.hpp>
 #include <sycl/property/property_list.hpp>
 #include <sycl/queue/command_group.hpp>
+#include <sycl/atomic/atomic_ref.hpp>
+#include <sycl/atomic/legacy_atomic.hpp>
+#include <sycl/group/nd_item.hpp>
+#include <sycl/group/reduce.hpp>
+#include <sycl/group/scan.hpp>
+#include <sycl/group/vote.hpp>

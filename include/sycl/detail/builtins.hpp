@@ -81,6 +81,15 @@ RESYCL_BUILTIN(void *__resycl_static_local(std::size_t /*constant size*/, std::s
 // Local memory that all call sites of a kernel share, so each use ends with a barrier.
 RESYCL_BUILTIN(void *__resycl_group_scratch(std::size_t /*constant size*/, std::size_t /*constant alignment*/))
 
+// Markers, which preparation removes. A kernel that calls the first is hierarchical: its code runs once for each
+// work-group and its variables are shared, except between a begin and an end. `captures` is a variable that nothing
+// else reads, and that leads to every outer variable which the scope uses.
+RESYCL_BUILTIN(void __resycl_hierarchical_kernel())
+RESYCL_BUILTIN(void __resycl_begin_work_item_scope(const void * /*captures*/))
+RESYCL_BUILTIN(void __resycl_end_work_item_scope())
+// Keeps a variable of the work-group scope private.
+RESYCL_BUILTIN(void __resycl_work_item_variable(const void *))
+
 // `order` is 0 to 4 for relaxed, acquire, release, acq_rel and seq_cst. `scope` is 0 to 4 for work_item, sub_group,
 // work_group, device and system. One that is not constant counts as the strongest.
 RESYCL_BUILTIN(void __resycl_fence(std::uint32_t /*order*/, std::uint32_t /*scope*/))
