@@ -61,3 +61,9 @@ impl From<resycl_image::ReadError> for Error {
         Self::new(error.to_string())
     }
 }
+
+impl From<resycl_ir::Error> for Error {
+    fn from(error: resycl_ir::Error) -> Self {
+        Self::new(error.0)
+    }
+}

@@ -1,6 +1,7 @@
 //! The device compiler: extracts, checks, links and lowers kernels.
 
 mod error;
+pub mod target;
 pub mod tools;
 
 pub use error::{Error, Location, Remark, Result};

@@ -33,6 +33,12 @@ pub use target::{DataLayout, FileType, OptimizationLevel, PassOptions, TargetMac
 pub use types::Type;
 pub use value::Value;
 
+/// Every NVIDIA processor that LLVM knows.
+pub const NVPTX_PROCESSORS: &[&str] = include!(concat!(env!("OUT_DIR"), "/nvptx64.rs"));
+
+/// Every AMD processor that LLVM knows.
+pub const AMDGCN_PROCESSORS: &[&str] = include!(concat!(env!("OUT_DIR"), "/amdgcn.rs"));
+
 /// What LLVM reported.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("{0}")]

@@ -1,5 +1,8 @@
 //! Lowering: one folder for each target, behind [`Lowering`].
 
+pub mod amdgcn;
+pub mod nvptx;
+
 use crate::Result;
 use resycl_image::{CodeOptions, CompiledKernel, Kernel};
 use resycl_ir::{Module, Value};

@@ -1,0 +1,5 @@
+//! AMD GPUs.
+
+mod processor;
+
+pub use processor::{frontend_flags, parse_target_id};
