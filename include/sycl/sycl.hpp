@@ -16,3 +16,11 @@
 #include <sycl/group/reduce.hpp>
 #include <sycl/group/scan.hpp>
 #include <sycl/group/vote.hpp>
+#include <sycl/builtin/common.hpp>
+#include <sycl/builtin/geometric.hpp>
+#include <sycl/builtin/integer.hpp>
+#include <sycl/builtin/math.hpp>
+#include <sycl/builtin/math_outputs.hpp>
+#include <sycl/builtin/native.hpp>
+#include <sycl/builtin/relational.hpp>
+#include <sycl/vector/aliases.hpp>

@@ -86,7 +86,11 @@ template <class DataT, int Dimensions> class host_sampled_image_accessor;
 template <class ElementType, access::address_space Space, access::decorated DecorateAddress = access::decorated::legacy>
 class multi_ptr;
 
+// A namespace of its own keeps argument-dependent lookup from setting the built-in functions against a program's own.
+namespace detail::narrow {
 class half;
+}
+using half = detail::narrow::half;
 template <class DataT, int NumElements> class vec;
 template <class DataT, std::size_t NumElements> class marray;
 
