@@ -21,6 +21,9 @@ pub type Entry = unsafe extern "C" fn(
 
 pub const SCRATCH_ALIGN: usize = 128;
 
+/// Kernels are compiled for work-groups no larger than this.
+pub const MAX_GROUP_SIZE: u64 = 8192;
+
 /// Unused axes have the size 1.
 #[repr(C)]
 pub struct Launch {
@@ -29,6 +32,8 @@ pub struct Launch {
     pub group_count: [u64; 3],
     /// The size of one work-group's local memory, static and dynamic.
     pub local_bytes: u64,
+    /// [`KernelLayout::state_bytes`].
+    pub state_bytes: u64,
     /// Serves `__resycl_printf`.
     pub print: unsafe extern "C" fn(format: *const c_char, values: *const c_void) -> i32,
     /// Serves `__assert_fail`.
