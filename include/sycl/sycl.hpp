@@ -24,3 +24,7 @@
 #include <sycl/builtin/native.hpp>
 #include <sycl/builtin/relational.hpp>
 #include <sycl/vector/aliases.hpp>
+#include <sycl/memory/buffer.hpp>
+#include <sycl/memory/device_copyable.hpp>
+#include <sycl/memory/local_accessor.hpp>
+#include <sycl/ext/oneapi/printf.hpp>
