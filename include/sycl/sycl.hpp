@@ -28,3 +28,9 @@
 #include <sycl/memory/device_copyable.hpp>
 #include <sycl/memory/local_accessor.hpp>
 #include <sycl/ext/oneapi/printf.hpp>
+#include <sycl/launch/launch.hpp>
+#include <sycl/reduction/reduction.hpp>
+#include <sycl/ext/oneapi/group_aliases.hpp>
+#include <sycl/ext/oneapi/group_local_memory.hpp>
+#include <sycl/ext/oneapi/this_work_item.hpp>
+#include <sycl/ext/oneapi/sub_group_mask.hpp>

@@ -15,3 +15,4 @@ pub mod handle;
 #[cfg(doc)]
 pub mod handler;
 pub mod property;
+pub mod reduction;

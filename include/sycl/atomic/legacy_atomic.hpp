@@ -7,8 +7,8 @@ namespace sycl {
 
 #define RESYCL_LEGACY_UPDATES(DEFINE)                                                                                  \
   DEFINE(exchange)                                                                                                     \
-  DEFINE(fetch_add) DEFINE(fetch_sub) DEFINE(fetch_and) DEFINE(fetch_or) DEFINE(fetch_xor) DEFINE(fetch_min)           \
-      DEFINE(fetch_max)
+  DEFINE(fetch_add)                                                                                                    \
+  DEFINE(fetch_sub) DEFINE(fetch_and) DEFINE(fetch_or) DEFINE(fetch_xor) DEFINE(fetch_min) DEFINE(fetch_max)
 
 template <class T, access::address_space AddressSpace> class atomic {
 public:

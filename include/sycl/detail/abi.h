@@ -141,6 +141,13 @@ struct LaunchSize {
   uint64_t local_size[3];
 };
 
+struct ReductionPlan {
+  size_t groups;
+  size_t group_size;
+  /// How many of the range's ids each work-item takes, at most.
+  size_t rounds;
+};
+
 /// Takes over the report and calls the user's handler. It lets the handler's exceptions out only if it `may_throw`.
 using Deliver = void(*)(void *handler, Box<ErrorReport> report, bool may_throw);
 
@@ -268,6 +275,11 @@ Option<Box<Error>> resycl_handler_set_kernel(Handler *handler,
                                              const LaunchSize *size,
                                              const void *closure,
                                              size_t closure_bytes)
+noexcept;
+
+ReductionPlan resycl_plan_reduction(const Device *device,
+                                    size_t ids,
+                                    size_t bytes_per_group)
 noexcept;
 
 }  // extern "C"

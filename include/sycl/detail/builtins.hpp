@@ -10,7 +10,10 @@
 
 #ifdef __RESYCL_FRONTEND__
 #define RESYCL_BUILTIN(...) __VA_ARGS__ noexcept;
+// Without this, passing padding or an unset variable would let LLVM delete the call.
+#define RESYCL_MAYBE_UNINITIALISED __attribute__((maybe_undef))
 #else
+#define RESYCL_MAYBE_UNINITIALISED
 #define RESYCL_BUILTIN(...)                                                                                            \
   inline __VA_ARGS__ noexcept { __builtin_abort(); }
 #endif
@@ -70,8 +73,8 @@ RESYCL_BUILTIN(std::uint32_t __resycl_sub_group_size()) // of a full one; consta
 RESYCL_BUILTIN(std::uint32_t __resycl_sub_group_id())
 RESYCL_BUILTIN(std::uint32_t __resycl_lane())
 // The whole sub-group calls these together. A lane that does not exist gives an unspecified value, and a clear bit.
-RESYCL_BUILTIN(std::uint32_t __resycl_shuffle_32(std::uint32_t /*value*/, std::uint32_t /*from lane*/))
-RESYCL_BUILTIN(std::uint64_t __resycl_shuffle_64(std::uint64_t /*value*/, std::uint32_t /*from lane*/))
+RESYCL_BUILTIN(std::uint32_t __resycl_shuffle_32(RESYCL_MAYBE_UNINITIALISED std::uint32_t /*value*/, std::uint32_t /*from lane*/))
+RESYCL_BUILTIN(std::uint64_t __resycl_shuffle_64(RESYCL_MAYBE_UNINITIALISED std::uint64_t /*value*/, std::uint32_t /*from lane*/))
 RESYCL_BUILTIN(std::uint64_t __resycl_ballot(bool))
 
 // The memory of the launch's local accessors, aligned to 128 bytes.
