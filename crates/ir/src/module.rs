@@ -186,6 +186,25 @@ impl<'c> Module<'c> {
         Value::wrap(unsafe { LLVMAddAlias2(self.raw, ty.0, address_space, aliasee.0, c_string(name).as_ptr()) })
     }
 
+    /// Adds globals to `llvm.compiler.used`, so that passes keep them although nothing refers to them.
+    pub fn keep_alive(&self, globals: &[Value<'c>]) {
+        const LIST: &str = "llvm.compiler.used";
+        if globals.is_empty() {
+            return;
+        }
+        let pointer = self.context.pointer(0);
+        let mut kept: Vec<_> = globals.iter().map(|global| global.const_pointer_cast(pointer)).collect();
+        if let Some(old) = self.global(LIST) {
+            kept.extend(old.initializer().and_then(Value::elements).unwrap_or_default());
+            old.erase();
+        }
+        let entries = pointer.const_array(&kept);
+        let list = self.add_global(LIST, entries.ty(), 0);
+        list.set_initializer(Some(entries));
+        list.set_linkage(crate::Linkage::Appending);
+        list.set_section("llvm.metadata");
+    }
+
     /// A module flag's value: a constant or metadata.
     pub fn flag(&self, key: &str) -> Option<Value<'c>> {
         let flags = self.named_metadata("llvm.module.flags").into_iter().map(Value::metadata_operands);

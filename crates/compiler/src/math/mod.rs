@@ -1,0 +1,47 @@
+//! The C library and LLVM's math intrinsics, on every target.
+//!
+//! Whatever a target has no instruction for becomes a call to a *routine*: a function of the library in `device/`,
+//! which is embedded as bitcode. Where a vendor's library has the same function, that is used instead.
+
+mod call;
+mod definitions;
+mod names;
+mod rewrite;
+mod strict;
+mod vendor;
+
+use crate::Result;
+use crate::target::LibraryPaths;
+use resycl_image::{CodeOptions, Target};
+use resycl_ir::Module;
+use vendor::VendorLibrary;
+
+/// Whether device code may call this function without defining it.
+pub fn provides(name: &str) -> bool {
+    names::library_function(name).is_some()
+}
+
+/// The math library of one target.
+#[derive(Clone, Debug)]
+pub struct Library {
+    target: Target,
+    vendor: Option<VendorLibrary>,
+}
+
+impl Library {
+    /// Checks a library that the user named. One that is merely installed is not read until a kernel needs it.
+    pub fn find(target: &Target, paths: &LibraryPaths) -> Result<Self> {
+        Ok(Self { target: target.clone(), vendor: VendorLibrary::find(target, paths)? })
+    }
+
+    /// Leaves only internal definitions, and intrinsics that the target can select. The definitions are
+    /// `alwaysinline`, except rare slow paths, which are `noinline` and take and return scalars.
+    ///
+    /// Call it before optimising, and again afterwards for what the optimiser formed. It costs only a scan of the
+    /// module when there is nothing to do.
+    pub fn link(&self, module: &Module, options: &CodeOptions) -> Result<()> {
+        strict::relax(module);
+        rewrite::to_routines(module, &self.target, options)?;
+        definitions::link(module, &self.target, self.vendor.as_ref())
+    }
+}
