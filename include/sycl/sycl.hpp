@@ -34,3 +34,8 @@
 #include <sycl/ext/oneapi/group_local_memory.hpp>
 #include <sycl/ext/oneapi/this_work_item.hpp>
 #include <sycl/ext/oneapi/sub_group_mask.hpp>
+#include <sycl/version.hpp>
+#include <sycl/device/context.hpp>
+#include <sycl/device/selector.hpp>
+#include <sycl/bundle/functions.hpp>
+#include <sycl/ext/oneapi/device_global.hpp>

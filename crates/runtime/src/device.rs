@@ -2,18 +2,37 @@
 
 use crate::aspect::Aspect;
 use crate::backend::{self, DeviceInfo};
-use crate::platform::{BackendKind, Platform};
+use crate::platform::{BackendKind, Platform, Source};
 use std::fmt;
 use std::sync::Arc;
 
+/// `sycl::info::device_type`.
+#[repr(u32)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum DeviceType {
+    Cpu,
+    Gpu,
+    Accelerator,
+    Custom,
+    Automatic,
+    Host,
+    All,
+}
+
+impl DeviceType {
+    pub fn name(self) -> String {
+        format!("{self:?}").to_lowercase()
+    }
+}
+
 pub struct Device {
     backend: Arc<dyn backend::Device>,
-    kind: BackendKind,
+    source: &'static Source,
 }
 
 impl Device {
-    pub fn new(kind: BackendKind, backend: Arc<dyn backend::Device>) -> &'static Self {
-        Box::leak(Box::new(Self { backend, kind }))
+    pub(crate) fn new(source: &'static Source, backend: Arc<dyn backend::Device>) -> &'static Self {
+        Box::leak(Box::new(Self { backend, source }))
     }
 
     pub fn backend(&self) -> &Arc<dyn backend::Device> {
@@ -21,7 +40,11 @@ impl Device {
     }
 
     pub fn backend_kind(&self) -> BackendKind {
-        self.kind
+        self.source.kind
+    }
+
+    pub fn device_type(&self) -> DeviceType {
+        if self.info().is_cpu { DeviceType::Cpu } else { DeviceType::Gpu }
     }
 
     pub fn info(&self) -> &DeviceInfo {
@@ -33,8 +56,13 @@ impl Device {
     }
 
     pub fn platform(&self) -> &'static Platform {
-        Platform::of(self.kind)
+        self.source.platform().expect("only a platform hands out devices")
     }
+}
+
+pub fn without_repeats(devices: &[&'static Device]) -> Vec<&'static Device> {
+    let firsts = devices.iter().enumerate().filter(|&(place, device)| !devices[..place].contains(device));
+    firsts.map(|(_, &device)| device).collect()
 }
 
 impl PartialEq for Device {
@@ -47,6 +75,6 @@ impl Eq for Device {}
 
 impl fmt::Display for Device {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        write!(formatter, "{} ({}, {})", self.info().name, self.kind.name(), self.backend.target())
+        write!(formatter, "{} ({}, {})", self.info().name, self.source.kind.name(), self.backend.target())
     }
 }

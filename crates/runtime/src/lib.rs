@@ -1,18 +1,23 @@
 //! The SYCL runtime. The core owns the standard's rules; `backend` holds what differs between devices.
 
 pub mod aspect;
-pub mod backend;
-pub mod context;
-pub mod device;
-pub mod error;
-mod loader;
-pub mod platform;
-pub mod program;
 pub mod async_error;
+pub mod backend;
 #[cfg(doc)]
 pub mod buffer;
+pub mod bundle;
+pub mod context;
+pub mod device;
+pub mod device_filter;
+pub mod error;
 pub mod handle;
 #[cfg(doc)]
 pub mod handler;
+pub mod info;
+mod loader;
+mod memory_file;
+pub mod platform;
+pub mod program;
 pub mod property;
 pub mod reduction;
+mod trace;

@@ -5,6 +5,8 @@ use std::mem::MaybeUninit;
 use std::os::unix::ffi::OsStrExt;
 use std::path::PathBuf;
 use std::ptr;
+use std::sync::Once;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 /// A loaded program or shared library, named by where it starts.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -16,7 +18,7 @@ impl Library {
         describe(address).map(|found| Self(found.dli_fbase.addr()))
     }
 
-    pub fn is_main_program(self) -> bool {
+    fn is_main_program(self) -> bool {
         // SAFETY: the call has no requirements.
         let headers = unsafe { libc::getauxval(libc::AT_PHDR) };
         Self::containing(ptr::without_provenance(headers as usize)) == Some(self)
@@ -34,6 +36,24 @@ pub fn runtime_path() -> Option<PathBuf> {
         }
         _ => std::env::current_exe().ok(),
     }
+}
+
+/// cbindgen:ignore
+static IS_EXITING: AtomicBool = AtomicBool::new(false);
+
+/// A library's destructors run both when it is unloaded and when the process exits. [`is_exiting`] tells the two apart
+/// once this has been called, because exit handlers run before the loader's.
+pub fn watch_for_exit() {
+    extern "C" fn note_exit() {
+        IS_EXITING.store(true, Ordering::Relaxed);
+    }
+    static WATCH: Once = Once::new();
+    // SAFETY: the handler is removed if this code is unloaded.
+    WATCH.call_once(|| _ = unsafe { libc::atexit(note_exit) });
+}
+
+pub fn is_exiting() -> bool {
+    IS_EXITING.load(Ordering::Relaxed)
 }
 
 fn describe(address: *const c_void) -> Option<libc::Dl_info> {

@@ -39,9 +39,9 @@ using context_handle = handle<abi::Context, abi::resycl_context_retain, abi::res
 
 // The way to the private parts of a class that names it as a friend.
 struct internals {
-  // The runtime's object behind a class whose member `handle_` is a handle or a pointer.
+  // The runtime's object behind a class whose member `handle_` is a handle, a pointer or a number.
   template <class Object> static auto raw(const Object &object) noexcept {
-    if constexpr (__is_pointer(decltype(object.handle_)))
+    if constexpr (!__is_class(decltype(object.handle_)))
       return object.handle_;
     else
       return object.handle_.get();

@@ -1,5 +1,7 @@
 //! What a back end provides. The core has validated every call, so back ends stay thin.
 
+/// cbindgen:ignore
+pub mod cpu;
 pub mod cuda;
 
 use crate::error::Result;

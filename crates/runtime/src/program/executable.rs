@@ -7,6 +7,7 @@ use crate::device::Device;
 use crate::error::{Error, ErrorCode, Result};
 use resycl_image::{CompiledKernel, Kernel, KernelKind, VariableKind};
 use smallvec::SmallVec;
+use std::ffi::c_void;
 use std::sync::Arc;
 
 /// A kernel's one argument.
@@ -51,6 +52,15 @@ impl Executable {
         self.function.max_group_size().min(self.device.info().max_group_size)
     }
 
+    pub fn sub_group_size(&self) -> u32 {
+        self.compiled.sub_group_size.max(1)
+    }
+
+    pub fn specialization_constants(&self) -> impl Iterator<Item = *const c_void> {
+        let constants = self.variables.iter().filter(|bound| bound.kind == VariableKind::SpecializationConstant);
+        constants.map(|bound| bound.host.address)
+    }
+
     /// Checks a launch. `None` means that it is valid and has no work-items.
     pub fn shape(&self, geometry: &Geometry) -> Result<Option<Shape>> {
         let global_size = geometry.global_size;
@@ -86,6 +96,9 @@ impl Executable {
         if global_size.iter().zip(local_size).any(|(global, local)| !global.is_multiple_of(local)) {
             let global_range = in_sycl_order(geometry, global_size);
             return Err(format!("the range {global_range:?} is not a multiple of the work-group {:?}", local_range()));
+        }
+        if self.compiled.cpu.is_some_and(|layout| !layout.can_run(global_size[0], local_size[0])) {
+            return Err("a range longer than 2^31 needs a work-group size that is a power of two".into());
         }
         match requirements::exceeded_limit(local_size.into_iter(), self.device.info(), self.max_group_size()) {
             Some(limit) => Err(format!("the work-group is {:?}, and {limit}", local_range())),

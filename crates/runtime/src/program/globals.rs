@@ -4,7 +4,7 @@ use crate::backend::{MemoryKind, Operation};
 use crate::context::Context;
 use crate::device::Device;
 use crate::error::Result;
-use crate::loader::Library;
+use crate::loader::{self, Library};
 use parking_lot::RwLock;
 use std::collections::BTreeMap;
 use std::ffi::c_void;
@@ -67,8 +67,13 @@ pub fn forget_context(context: &Context) {
     forget(|key, _| key.context == ptr::from_ref(context).addr());
 }
 
-pub fn forget_library(library: Library) {
-    forget(|_, copy| copy.library == Some(library));
+pub fn forget_library_of(address: *const c_void) {
+    if COPIES.read().is_empty() {
+        return;
+    }
+    if let Some(library) = Library::containing(address) {
+        forget(|_, copy| copy.library == Some(library));
+    }
 }
 
 fn forget(is_gone: impl Fn(&Key, &DeviceCopy) -> bool) {
@@ -79,6 +84,7 @@ fn forget(is_gone: impl Fn(&Key, &DeviceCopy) -> bool) {
 
 impl DeviceCopy {
     unsafe fn new(variable: HostVariable, device: &'static Device) -> Result<Self> {
+        loader::watch_for_exit();
         let address = device.backend().allocate(MemoryKind::Device, variable.size, variable.align)?;
         let copy = Self { device, address, variable, library: Library::containing(variable.address) };
         let stream = device.backend().create_stream()?;

@@ -1,0 +1,243 @@
+//! Streams. One thread at a time leads a stream: it runs the tasks in order and shares out the large ones.
+//! The leader is a thread that waits for the stream if one comes first, and otherwise a worker.
+
+use super::kernel::CpuKernel;
+use super::memory::{Fill, Transfer};
+use super::pool::{Pool, Role, Spinner};
+use super::team::{Board, Team};
+use crate::backend::{Marker, Operation, Shape, Stream, now};
+use crate::error::{Error, ErrorCode, Result};
+use parking_lot::{Condvar, Mutex};
+use smallvec::SmallVec;
+use std::any::Any;
+use std::collections::VecDeque;
+use std::sync::Arc;
+use std::sync::atomic::Ordering::{Relaxed, SeqCst};
+use std::sync::atomic::{AtomicBool, AtomicU64, AtomicUsize};
+
+#[expect(clippy::large_enum_variant, reason = "a launch must not allocate")]
+enum Task {
+    Launch { kernel: Arc<CpuKernel>, shape: Shape, arguments: SmallVec<[u8; 256]> },
+    Copy(Transfer),
+    Fill(Fill),
+    NoteTime(Arc<AtomicU64>),
+    Follow(Point),
+}
+
+impl Task {
+    fn run(&self, team: &Team) {
+        match self {
+            Self::Launch { kernel, shape, arguments } => kernel.run(team, shape, arguments),
+            Self::Copy(transfer) => transfer.run(team),
+            Self::Fill(fill) => fill.run(team),
+            Self::NoteTime(time) => time.store(now(), Relaxed),
+            Self::Follow(point) => point.timeline.reach(point.tasks),
+        }
+    }
+}
+
+/// The part of a stream that its markers and the pool share.
+pub struct Timeline {
+    pool: &'static Pool,
+    incoming: Mutex<VecDeque<Task>>,
+    submitted: AtomicU64,
+    /// Whether the pool's list has this timeline. Changed under the list's lock.
+    pub is_listed: AtomicBool,
+    progress: Progress,
+    board: Board,
+}
+
+/// What the leader writes, on other cache lines than what a submitting thread writes.
+#[derive(Default)]
+#[repr(align(128))]
+struct Progress {
+    has_leader: AtomicBool,
+    /// The leader takes all incoming tasks at once.
+    taken: Mutex<VecDeque<Task>>,
+    completed: AtomicU64,
+    waiters: AtomicUsize,
+    sleepers: AtomicUsize,
+    sleep_lock: Mutex<()>,
+    changed: Condvar,
+}
+
+impl Timeline {
+    fn has_reached(&self, tasks: u64) -> bool {
+        self.progress.completed.load(SeqCst) >= tasks
+    }
+
+    fn is_idle(&self) -> bool {
+        self.has_reached(self.submitted.load(SeqCst))
+    }
+
+    pub fn needs_leader(&self) -> bool {
+        !self.progress.has_leader.load(SeqCst) && !self.is_idle()
+    }
+
+    pub fn needs_thread(&self) -> bool {
+        self.board.has_vacancy() || self.needs_leader()
+    }
+
+    /// Clears `is_listed` unless there is work.
+    pub fn stays_listed(&self) -> bool {
+        self.is_listed.store(false, SeqCst);
+        let has_work = !self.is_idle();
+        self.is_listed.store(has_work, SeqCst);
+        has_work
+    }
+
+    /// Helps with or leads the first `limit` tasks. Returns false if there was nothing to do.
+    pub fn work(&self, role: Role, limit: u64) -> bool {
+        if self.board.help(role, || !self.has_reached(limit)) {
+            return true;
+        }
+        let leads = self.needs_leader() && !self.progress.has_leader.swap(true, SeqCst);
+        if leads {
+            self.lead(role, limit);
+            self.progress.has_leader.store(false, SeqCst);
+            self.call_waiters();
+        }
+        leads
+    }
+
+    fn lead(&self, role: Role, limit: u64) {
+        let _busy = role.begin_work();
+        let team = Team { pool: self.pool, board: &self.board, leader: role, call_waiters: &|| self.call_waiters() };
+        let mut taken = self.progress.taken.lock();
+        while !self.has_reached(limit) {
+            if taken.is_empty() {
+                std::mem::swap(&mut *taken, &mut *self.incoming.lock());
+            }
+            let Some(task) = taken.front() else { break };
+            task.run(&team);
+            // Dropped before it counts as complete, so that a worker is never the one to unload an image.
+            taken.pop_front();
+            self.progress.completed.fetch_add(1, SeqCst);
+            self.call_waiters();
+        }
+    }
+
+    fn call_waiters(&self) -> bool {
+        if self.progress.sleepers.load(SeqCst) != 0 {
+            let _lock = self.progress.sleep_lock.lock();
+            self.progress.changed.notify_all();
+        }
+        self.progress.waiters.load(Relaxed) != 0
+    }
+
+    /// Returns when the first `tasks` tasks are complete.
+    fn reach(self: &Arc<Self>, tasks: u64) {
+        if self.has_reached(tasks) {
+            return;
+        }
+        self.progress.waiters.fetch_add(1, Relaxed);
+        let mut spinner = Spinner::default();
+        while !self.has_reached(tasks) {
+            if self.work(Role::Waiter, tasks) {
+                spinner = Spinner::default();
+            } else if !spinner.spin() {
+                self.sleep(tasks);
+                spinner = Spinner::default();
+            }
+        }
+        self.progress.waiters.fetch_sub(1, Relaxed);
+        // If this thread led, it leaves any later tasks without a leader.
+        if self.needs_leader() {
+            self.pool.announce(self);
+        }
+    }
+
+    fn sleep(&self, tasks: u64) {
+        let mut lock = self.progress.sleep_lock.lock();
+        self.progress.sleepers.fetch_add(1, SeqCst);
+        if !self.has_reached(tasks) && !self.needs_thread() {
+            self.progress.changed.wait(&mut lock);
+        }
+        self.progress.sleepers.fetch_sub(1, SeqCst);
+    }
+}
+
+pub struct CpuStream(Arc<Timeline>);
+
+impl CpuStream {
+    pub fn new(pool: &'static Pool) -> Self {
+        let (incoming, submitted, is_listed, progress, board) = Default::default();
+        Self(Arc::new(Timeline { pool, incoming, submitted, is_listed, progress, board }))
+    }
+
+    fn push(&self, task: Task) {
+        let mut incoming = self.0.incoming.lock();
+        incoming.push_back(task);
+        self.0.submitted.fetch_add(1, SeqCst);
+        drop(incoming);
+        self.0.pool.announce(&self.0);
+    }
+}
+
+impl Stream for CpuStream {
+    unsafe fn enqueue(&self, operation: Operation) -> Result<()> {
+        self.push(match operation {
+            Operation::Launch { function, shape, arguments } => {
+                let function: Arc<dyn Any + Send + Sync> = function.clone();
+                let foreign = |_| Error::new(ErrorCode::BackendMismatch, "the kernel was not loaded for the CPU");
+                let kernel = function.downcast().map_err(foreign)?;
+                Task::Launch { kernel, shape, arguments: SmallVec::from_slice(arguments) }
+            }
+            Operation::Copy { to, from, bytes } => {
+                Task::Copy(Transfer { to, to_pitch: 0, from, from_pitch: 0, row_bytes: bytes, rows: 1 })
+            }
+            Operation::Copy2d { to, to_pitch, from, from_pitch, row_bytes, rows } => {
+                Task::Copy(Transfer { to, to_pitch, from, from_pitch, row_bytes, rows })
+            }
+            Operation::Fill { to, pattern, count } => Task::Fill(Fill { to, pattern: pattern.into(), count }),
+            Operation::Prefetch { .. } => return Ok(()),
+        });
+        Ok(())
+    }
+
+    fn mark(&self, timed: bool) -> Result<Arc<dyn Marker>> {
+        let time = timed.then(Arc::<AtomicU64>::default);
+        if let Some(time) = &time {
+            self.push(Task::NoteTime(time.clone()));
+        }
+        Ok(Arc::new(Point { timeline: self.0.clone(), tasks: self.0.submitted.load(SeqCst), time }))
+    }
+
+    fn follow(&self, marker: &Arc<dyn Marker>) -> Result<bool> {
+        let Some(point) = (&**marker as &dyn Any).downcast_ref::<Point>() else { return Ok(false) };
+        if !Arc::ptr_eq(&point.timeline, &self.0) && !point.is_reached()? {
+            self.push(Task::Follow(point.clone()));
+        }
+        Ok(true)
+    }
+
+    fn finish(&self) -> Result<()> {
+        self.0.reach(self.0.submitted.load(SeqCst));
+        Ok(())
+    }
+}
+
+/// The moment when a stream has completed some number of tasks.
+#[derive(Clone)]
+struct Point {
+    timeline: Arc<Timeline>,
+    tasks: u64,
+    time: Option<Arc<AtomicU64>>,
+}
+
+impl Marker for Point {
+    fn is_reached(&self) -> Result<bool> {
+        Ok(self.timeline.has_reached(self.tasks))
+    }
+
+    fn wait(&self) -> Result<()> {
+        self.timeline.reach(self.tasks);
+        Ok(())
+    }
+
+    fn nanoseconds(&self) -> Result<u64> {
+        let time = self.time.as_ref().ok_or_else(|| Error::new(ErrorCode::Profiling, "the command was not timed"))?;
+        self.wait()?;
+        Ok(time.load(Relaxed))
+    }
+}

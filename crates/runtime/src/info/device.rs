@@ -1,0 +1,199 @@
+//! The answers to `device::get_info`.
+
+use super::{Answer, reply};
+use crate::aspect::Aspect;
+use crate::device::Device;
+use crate::error::{Error, ErrorCode, Result};
+use crate::platform::Platform;
+use std::mem::MaybeUninit;
+
+/// The deprecated OpenCL names of features that every device has.
+pub const EXTENSIONS: &str = "cl_khr_fp16 cl_khr_fp64 cl_khr_int64_base_atomics cl_khr_int64_extended_atomics";
+
+/// Descriptors that always have the same answer share a query.
+#[repr(u32)]
+#[derive(Clone, Copy)]
+pub enum DeviceQuery {
+    DeviceType,
+    VendorId,
+    MaxComputeUnits,
+    MaxWorkItemDimensions,
+    MaxWorkItemSizes,
+    MaxWorkGroupSize,
+    MaxNumSubGroups,
+    SubGroupSizes,
+    VectorWidthChar,
+    VectorWidthShort,
+    VectorWidthInt,
+    VectorWidthLong,
+    MaxClockFrequency,
+    AddressBits,
+    MaxMemAllocSize,
+    ImageSupport,
+    ImageLimit,
+    MaxParameterSize,
+    MemBaseAddrAlign,
+    HalfFpConfig,
+    SingleFpConfig,
+    DoubleFpConfig,
+    GlobalMemCacheType,
+    GlobalMemCacheLineSize,
+    GlobalMemCacheSize,
+    GlobalMemSize,
+    MaxConstantBufferSize,
+    MaxConstantArgs,
+    LocalMemType,
+    LocalMemSize,
+    ErrorCorrectionSupport,
+    HostUnifiedMemory,
+    MemoryOrders,
+    AtomicScopes,
+    FenceScopes,
+    ProfilingTimerResolution,
+    IsEndianLittle,
+    IsAvailable,
+    IsCompilerAvailable,
+    IsLinkerAvailable,
+    QueueProfiling,
+    BuiltInKernels,
+    Platform,
+    Name,
+    Vendor,
+    DriverVersion,
+    Version,
+    BackendVersion,
+    Aspects,
+    Extensions,
+    PrintfBufferSize,
+    OpenclOnly,
+    ParentDevice,
+    PartitionMaxSubDevices,
+    PartitionKinds,
+    PartitionType,
+}
+
+/// `sycl::info::fp_config`.
+#[repr(u32)]
+#[derive(Clone, Copy)]
+pub enum FpConfig {
+    Denorm,
+    InfNan,
+    RoundToNearest,
+    RoundToZero,
+    RoundToInf,
+    Fma,
+    CorrectlyRoundedDivideSqrt,
+    SoftFloat,
+}
+
+/// `sycl::info::local_mem_type`.
+#[repr(u32)]
+pub enum LocalMemType {
+    None,
+    Local,
+    Global,
+}
+
+/// `sycl::info::global_mem_cache_type`.
+#[repr(u32)]
+pub enum GlobalMemCacheType {
+    None,
+    ReadOnly,
+    ReadWrite,
+}
+
+impl Device {
+    pub fn answer(&self, query: DeviceQuery) -> Result<Answer> {
+        use DeviceQuery as Query;
+        use FpConfig::*;
+        let info = self.info();
+        let vector_width = |bytes: u32| Answer::number((info.native_vector_bytes / bytes).max(1));
+        let has = |aspect| Answer::number(self.has(aspect));
+        let invalid = |reason| Err(Error::new(ErrorCode::Invalid, format!("get_info: {self} {reason}")));
+        let floats = [Denorm, InfNan, RoundToNearest, RoundToZero, RoundToInf, Fma].map(|config| config as u64);
+        // The numbers of `memory_order` and `memory_scope` run from the weakest to the strongest.
+        let (orders, scopes) = (0..5, 0..5);
+        Ok(match query {
+            Query::DeviceType => Answer::number(self.device_type() as u32),
+            Query::Platform => Answer::objects(&[self.platform()]),
+            Query::Name => Answer::text(&info.name),
+            Query::Vendor => Answer::text(&info.vendor),
+            Query::VendorId => Answer::number(info.vendor_id),
+            Query::DriverVersion => Answer::text(&info.driver_version),
+            Query::Version | Query::BackendVersion => Answer::text(&info.version),
+            Query::Aspects => {
+                Answer::list(Aspect::all().filter(|&aspect| self.has(aspect)).map(|aspect| aspect as u64))
+            }
+            Query::Extensions => Answer::text(EXTENSIONS),
+            Query::IsEndianLittle | Query::IsAvailable => Answer::number(true),
+            Query::IsCompilerAvailable => has(Aspect::OnlineCompiler),
+            Query::IsLinkerAvailable => has(Aspect::OnlineLinker),
+            Query::QueueProfiling => has(Aspect::QueueProfiling),
+            // CUDA's events resolve about half a microsecond.
+            Query::ProfilingTimerResolution => Answer::number(if info.is_cpu { 1u32 } else { 500 }),
+
+            Query::MaxComputeUnits => Answer::number(info.compute_units),
+            Query::MaxClockFrequency => Answer::number(info.clock_mhz),
+            Query::MaxWorkItemDimensions => Answer::number(3u32),
+            Query::MaxWorkItemSizes => Answer::list(info.max_local_size),
+            Query::MaxWorkGroupSize => Answer::number(info.max_group_size),
+            Query::MaxNumSubGroups => {
+                Answer::number(info.max_group_size / u64::from(*info.sub_group_sizes.iter().min().unwrap_or(&1)))
+            }
+            Query::SubGroupSizes => Answer::list(info.sub_group_sizes.iter().map(|&size| size.into())),
+            Query::VectorWidthChar => vector_width(1),
+            Query::VectorWidthShort => vector_width(2),
+            Query::VectorWidthInt => vector_width(4),
+            Query::VectorWidthLong => vector_width(8),
+            Query::HalfFpConfig | Query::DoubleFpConfig => Answer::list(floats),
+            Query::SingleFpConfig => Answer::list(floats.into_iter().chain([CorrectlyRoundedDivideSqrt as u64])),
+            Query::MaxParameterSize => Answer::number(info.max_argument_bytes),
+            Query::PrintfBufferSize => Answer::number(1u32 << 20),
+
+            Query::AddressBits => Answer::number(usize::BITS),
+            Query::MemBaseAddrAlign => Answer::number(16 * u64::BITS),
+            Query::GlobalMemSize | Query::MaxMemAllocSize | Query::MaxConstantBufferSize => {
+                Answer::number(info.global_memory)
+            }
+            // A constant accessor is an ordinary capture of at most this size.
+            Query::MaxConstantArgs => Answer::number(info.max_argument_bytes / 128),
+            Query::GlobalMemCacheType => Answer::number(GlobalMemCacheType::ReadWrite as u32),
+            Query::GlobalMemCacheLineSize => Answer::number(info.cache_line_size),
+            Query::GlobalMemCacheSize => Answer::number(info.cache_size),
+            Query::LocalMemType => {
+                Answer::number(if info.is_cpu { LocalMemType::Global } else { LocalMemType::Local } as u32)
+            }
+            Query::LocalMemSize => Answer::number(info.local_memory),
+            Query::ErrorCorrectionSupport => Answer::number(info.error_correction),
+            Query::HostUnifiedMemory => Answer::number(info.uses_host_memory),
+            Query::MemoryOrders => Answer::list(orders),
+            Query::AtomicScopes => Answer::list(scopes.skip(1)),
+            Query::FenceScopes => Answer::list(scopes),
+
+            Query::ImageSupport => has(Aspect::Image),
+            Query::ImageLimit | Query::PartitionMaxSubDevices | Query::PartitionType => Answer::number(0u32),
+            Query::BuiltInKernels | Query::PartitionKinds => Answer::default(),
+            Query::ParentDevice => return invalid("is not a sub-device"),
+            Query::OpenclOnly => return invalid("is not an OpenCL device, which this descriptor needs"),
+        })
+    }
+}
+
+#[unsafe(no_mangle)]
+pub extern "C" fn resycl_device_info(
+    device: &Device,
+    query: DeviceQuery,
+    answer: &mut MaybeUninit<Box<Answer>>,
+) -> Option<Box<Error>> {
+    reply(answer, || device.answer(query))
+}
+
+#[unsafe(no_mangle)]
+pub extern "C" fn resycl_device_has(device: &Device, aspect: u32) -> bool {
+    Aspect::from_number(aspect).is_some_and(|aspect| device.has(aspect))
+}
+
+#[unsafe(no_mangle)]
+pub extern "C" fn resycl_device_platform(device: &Device) -> &'static Platform {
+    device.platform()
+}

@@ -1,0 +1,40 @@
+// The optional features of devices.
+#pragma once
+
+#include <sycl/detail/forward.hpp>
+
+#include <type_traits>
+
+namespace sycl {
+
+// Objects store these numbers, and the runtime's `Aspect` has the same ones.
+enum class aspect {
+  cpu,
+  gpu,
+  accelerator,
+  custom,
+  emulated,
+  host_debuggable,
+  fp16,
+  fp64,
+  atomic64,
+  image,
+  online_compiler,
+  online_linker,
+  queue_profiling,
+  usm_device_allocations,
+  usm_host_allocations,
+  usm_atomic_host_allocations,
+  usm_shared_allocations,
+  usm_atomic_shared_allocations,
+  usm_system_allocations,
+};
+
+// Portable code may run on a device that a later runtime adds, so no aspect is ruled out and none is promised.
+template <aspect Aspect> struct any_device_has : std::true_type {};
+template <aspect Aspect> struct all_devices_have : std::false_type {};
+
+template <aspect Aspect> inline constexpr bool any_device_has_v = any_device_has<Aspect>::value;
+template <aspect Aspect> inline constexpr bool all_devices_have_v = all_devices_have<Aspect>::value;
+
+} // namespace sycl
