@@ -20,24 +20,6 @@ namespace sycl {
 namespace detail {
 namespace abi {
 
-/// `sycl::errc`.
-enum class ErrorCode : int32_t {
-  runtime = 1,
-  kernel,
-  accessor,
-  nd_range,
-  event,
-  kernel_argument,
-  build,
-  invalid,
-  memory_allocation,
-  platform,
-  profiling,
-  feature_not_supported,
-  kernel_not_supported,
-  backend_mismatch,
-};
-
 enum class HostData : uint32_t {
   /// There is none: the runtime allocates host memory if it needs any.
   absent,
@@ -58,6 +40,132 @@ enum class AccessTarget : uint32_t {
   host,
 };
 
+/// `sycl::bundle_state`.
+enum class BundleState : uint32_t {
+  input,
+  object,
+  executable,
+};
+
+/// `sycl::errc`.
+enum class ErrorCode : int32_t {
+  runtime = 1,
+  kernel,
+  accessor,
+  nd_range,
+  event,
+  kernel_argument,
+  build,
+  invalid,
+  memory_allocation,
+  platform,
+  profiling,
+  feature_not_supported,
+  kernel_not_supported,
+  backend_mismatch,
+};
+
+/// Descriptors that always have the same answer share a query.
+enum class DeviceQuery : uint32_t {
+  device_type,
+  vendor_id,
+  max_compute_units,
+  max_work_item_dimensions,
+  max_work_item_sizes,
+  max_work_group_size,
+  max_num_sub_groups,
+  sub_group_sizes,
+  vector_width_char,
+  vector_width_short,
+  vector_width_int,
+  vector_width_long,
+  max_clock_frequency,
+  address_bits,
+  max_mem_alloc_size,
+  image_support,
+  image_limit,
+  max_parameter_size,
+  mem_base_addr_align,
+  half_fp_config,
+  single_fp_config,
+  double_fp_config,
+  global_mem_cache_type,
+  global_mem_cache_line_size,
+  global_mem_cache_size,
+  global_mem_size,
+  max_constant_buffer_size,
+  max_constant_args,
+  local_mem_type,
+  local_mem_size,
+  error_correction_support,
+  host_unified_memory,
+  memory_orders,
+  atomic_scopes,
+  fence_scopes,
+  profiling_timer_resolution,
+  is_endian_little,
+  is_available,
+  is_compiler_available,
+  is_linker_available,
+  queue_profiling,
+  built_in_kernels,
+  platform,
+  name,
+  vendor,
+  driver_version,
+  version,
+  backend_version,
+  aspects,
+  extensions,
+  printf_buffer_size,
+  opencl_only,
+  parent_device,
+  partition_max_sub_devices,
+  partition_kinds,
+  partition_type,
+};
+
+enum class KernelQuery : uint32_t {
+  num_args,
+  attributes,
+  global_work_size,
+  work_group_size,
+  compile_work_group_size,
+  preferred_work_group_size_multiple,
+  private_mem_size,
+  max_num_sub_groups,
+  compile_num_sub_groups,
+  max_sub_group_size,
+  compile_sub_group_size,
+};
+
+/// `sycl::info::device_type`.
+enum class DeviceType : uint32_t {
+  cpu,
+  gpu,
+  accelerator,
+  custom,
+  automatic,
+  host,
+  all,
+};
+
+/// `sycl::backend`.
+enum class BackendKind : uint32_t {
+  native_cpu,
+  cuda,
+  hip,
+  opencl,
+  level_zero,
+};
+
+enum class PlatformQuery : uint32_t {
+  name,
+  vendor,
+  version,
+  extensions,
+};
+
 enum class PropertyId : uint32_t {
   in_order,
   enable_profiling,
@@ -71,9 +179,40 @@ enum class PropertyId : uint32_t {
   initialize_to_identity,
 };
 
+/// `sycl::info::fp_config`.
+enum class FpConfig : uint32_t {
+  denorm,
+  inf_nan,
+  round_to_nearest,
+  round_to_zero,
+  round_to_inf,
+  fma,
+  correctly_rounded_divide_sqrt,
+  soft_float,
+};
+
+/// `sycl::info::local_mem_type`.
+enum class LocalMemType : uint32_t {
+  none,
+  local,
+  global,
+};
+
+/// `sycl::info::global_mem_cache_type`.
+enum class GlobalMemCacheType : uint32_t {
+  none,
+  read_only,
+  read_write,
+};
+
 struct Accessor;
 
+/// A text or a list of numbers. C++ knows which, and what the numbers stand for: sizes, enumerators or objects.
+struct Answer;
+
 struct Buffer;
+
+struct Bundle;
 
 /// The context is shared with any CUDA library in the process. It is never released: the driver does so at exit.
 struct Context;
@@ -85,6 +224,8 @@ struct Error;
 struct ErrorReport;
 
 struct Handler;
+
+struct Platform;
 
 /// A C++ object that the runtime owns. Destroying it runs user code, so no lock may be held then.
 struct Foreign {
@@ -134,6 +275,25 @@ struct AccessDescription {
   bool no_init;
 };
 
+/// `sycl::kernel_id`: the address of the tag that all records of a kernel share. It is never read.
+using KernelId = size_t;
+
+/// A borrowed array. Invariant: `items` points to `count` of them, unless that is zero.
+template<typename T>
+struct List {
+  const T *items;
+  size_t count;
+};
+
+/// Takes over the report and calls the user's handler. It lets the handler's exceptions out only if it `may_throw`.
+using Deliver = void(*)(void *handler, Box<ErrorReport> report, bool may_throw);
+
+/// A `sycl::async_handler`, or none if `deliver` is null.
+struct AsyncHandler {
+  Foreign handler;
+  Deliver deliver;
+};
+
 /// The sizes of a launch by axis: axis 0 is SYCL's last dimension, and unused axes are 1.
 struct LaunchSize {
   uint32_t dimensions;
@@ -148,15 +308,6 @@ struct ReductionPlan {
   size_t rounds;
 };
 
-/// Takes over the report and calls the user's handler. It lets the handler's exceptions out only if it `may_throw`.
-using Deliver = void(*)(void *handler, Box<ErrorReport> report, bool may_throw);
-
-/// A `sycl::async_handler`, or none if `deliver` is null.
-struct AsyncHandler {
-  Foreign handler;
-  Deliver deliver;
-};
-
 /// A call of a handler, which C++ makes so that the handler's exceptions cross no Rust frame.
 struct Delivery {
   Deliver deliver;
@@ -165,19 +316,6 @@ struct Delivery {
 };
 
 extern "C" {
-
-Handle<Context> resycl_context_retain(Borrowed<Context> context) noexcept;
-
-void resycl_context_release(Handle<Context> _context) noexcept;
-
-/// # Safety
-Box<Error> resycl_error_new(ErrorCode code, const char *message) noexcept;
-
-ErrorCode resycl_error_code(const Error *error) noexcept;
-
-const char *resycl_error_message(const Error *error) noexcept;
-
-void resycl_error_free(Box<Error> _error) noexcept;
 
 size_t resycl_report_size(const ErrorReport *report) noexcept;
 
@@ -231,6 +369,97 @@ void resycl_accessor_release(Handle<Accessor> _accessor) noexcept;
 
 const AccessDescription *resycl_accessor_description(const Accessor *accessor) noexcept;
 
+Box<Answer> resycl_kernel_ids() noexcept;
+
+Option<Box<Error>> resycl_kernel_check(KernelId id) noexcept;
+
+/// Empty once the kernel's library is unloaded.
+const char *resycl_kernel_name(KernelId id) noexcept;
+
+bool resycl_kernel_is_compatible(KernelId id, const Device *device) noexcept;
+
+/// Null `kernels` stand for all that suit one of the devices.
+Option<Box<Error>> resycl_bundle_get(Borrowed<Context> context,
+                                     List<const Device*> devices,
+                                     const List<KernelId> *kernels,
+                                     BundleState state,
+                                     MaybeUninit<Handle<Bundle>> *bundle)
+noexcept;
+
+/// Null `kernels` stand for any kernel.
+Option<Box<Error>> resycl_bundle_exists(const Context *context,
+                                        List<const Device*> devices,
+                                        const List<KernelId> *kernels,
+                                        MaybeUninit<bool> *exists)
+noexcept;
+
+/// Compiles, links or builds. Null `devices` stand for those that all parts have.
+Option<Box<Error>> resycl_bundle_combine(List<const Bundle*> parts,
+                                         const List<const Device*> *devices,
+                                         BundleState state,
+                                         MaybeUninit<Handle<Bundle>> *bundle)
+noexcept;
+
+Option<Box<Error>> resycl_bundle_join(List<const Bundle*> parts,
+                                      MaybeUninit<Handle<Bundle>> *bundle)
+noexcept;
+
+Handle<Bundle> resycl_bundle_retain(Borrowed<Bundle> bundle) noexcept;
+
+void resycl_bundle_release(Handle<Bundle> _bundle) noexcept;
+
+bool resycl_bundle_equals(const Bundle *left, const Bundle *right) noexcept;
+
+Handle<Context> resycl_bundle_context(const Bundle *bundle) noexcept;
+
+Box<Answer> resycl_bundle_devices(const Bundle *bundle) noexcept;
+
+/// The array lives as long as the bundle.
+const KernelId *resycl_bundle_kernels(const Bundle *bundle) noexcept;
+
+size_t resycl_bundle_size(const Bundle *bundle) noexcept;
+
+bool resycl_bundle_has_kernel(const Bundle *bundle, KernelId id) noexcept;
+
+/// A null `constant` stands for any.
+bool resycl_bundle_uses_constant(const Bundle *bundle, const void *constant) noexcept;
+
+void resycl_bundle_set_constant(const Bundle *bundle,
+                                const void *constant,
+                                List<uint8_t> value)
+noexcept;
+
+/// Leaves `value` alone if the constant has its default value.
+void resycl_bundle_get_constant(const Bundle *bundle, const void *constant, void *value) noexcept;
+
+Handle<Context> resycl_context_retain(Borrowed<Context> context) noexcept;
+
+void resycl_context_release(Handle<Context> _context) noexcept;
+
+/// Takes over `async_handler`, even on failure.
+Option<Box<Error>> resycl_context_create(List<const Device*> devices,
+                                         AsyncHandler async_handler,
+                                         const Properties *properties,
+                                         MaybeUninit<Handle<Context>> *context)
+noexcept;
+
+Handle<Context> resycl_default_context(const Platform *platform) noexcept;
+
+Box<Answer> resycl_context_devices(const Context *context) noexcept;
+
+const Platform *resycl_context_platform(const Context *context) noexcept;
+
+const Properties *resycl_context_properties(const Context *context) noexcept;
+
+/// # Safety
+Box<Error> resycl_error_new(ErrorCode code, const char *message) noexcept;
+
+ErrorCode resycl_error_code(const Error *error) noexcept;
+
+const char *resycl_error_message(const Error *error) noexcept;
+
+void resycl_error_free(Box<Error> _error) noexcept;
+
 /// Makes the accessor a requirement, if it is not one yet. `data` gets the buffer's start for this command group.
 Option<Box<Error>> resycl_handler_require(Handler *handler,
                                           Borrowed<Accessor> accessor,
@@ -275,6 +504,56 @@ Option<Box<Error>> resycl_handler_set_kernel(Handler *handler,
                                              const LaunchSize *size,
                                              const void *closure,
                                              size_t closure_bytes)
+noexcept;
+
+size_t resycl_answer_size(const Answer *answer) noexcept;
+
+uint64_t resycl_answer_number(const Answer *answer, size_t index) noexcept;
+
+const char *resycl_answer_text(const Answer *answer) noexcept;
+
+void resycl_answer_free(Box<Answer> _answer) noexcept;
+
+Option<Box<Error>> resycl_device_info(const Device *device,
+                                      DeviceQuery query,
+                                      MaybeUninit<Box<Answer>> *answer)
+noexcept;
+
+bool resycl_device_has(const Device *device, uint32_t aspect) noexcept;
+
+const Platform *resycl_device_platform(const Device *device) noexcept;
+
+/// `device` is null for the queries that are not specific to one.
+Option<Box<Error>> resycl_kernel_info(KernelId id,
+                                      const Device *device,
+                                      KernelQuery query,
+                                      MaybeUninit<Box<Answer>> *out)
+noexcept;
+
+Option<Box<Error>> resycl_platforms(MaybeUninit<Box<Answer>> *answer) noexcept;
+
+/// The devices of a type in `platform`, or in all platforms if that is null.
+Option<Box<Error>> resycl_devices(const Platform *platform,
+                                  DeviceType wanted,
+                                  MaybeUninit<Box<Answer>> *answer)
+noexcept;
+
+/// What the predefined selector for a type picks. `all` stands for the default selector.
+Option<Box<Error>> resycl_select_device(DeviceType wanted,
+                                        MaybeUninit<const Device*> *device)
+noexcept;
+
+/// The error for a selector that gave every device a negative score.
+Box<Error> resycl_selection_error() noexcept;
+
+BackendKind resycl_platform_backend(const Platform *platform) noexcept;
+
+Box<Answer> resycl_platform_info(const Platform *platform, PlatformQuery query) noexcept;
+
+/// The kernel of `unit` with this key and size, or null.
+const KernelRecord *resycl_find_kernel(const UnitRecord *unit,
+                                       const char *key,
+                                       size_t closure_size)
 noexcept;
 
 ReductionPlan resycl_plan_reduction(const Device *device,
