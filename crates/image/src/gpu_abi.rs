@@ -32,6 +32,7 @@ pub struct Launch {
     pub first_block: [u64; 3],
     /// The device address of a [`MessageBuffer`], for a kernel that [`KernelLayout::writes_messages`].
     pub messages: u64,
+    pub block_size: [u32; 3],
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -55,6 +56,8 @@ pub struct MessageBuffer {
     /// Grows by each message's size, also when the message is dropped for lack of room. The bytes start as zeros, so a
     /// size of zero ends the messages.
     pub used: u64,
+    /// Becomes 1 when an assertion fails, whether or not its message found room.
+    pub assertion_failed: u64,
 }
 
 /// Heads the values of one `printf`, or of a failed assertion, packed at their natural alignment. Pointers among them

@@ -28,7 +28,7 @@ impl Plan {
             KernelKind::SingleTask | KernelKind::NdRange => shape.local_size.map(|size| size as u32),
         };
         let block_count = array::from_fn(|axis| threads[axis].div_ceil(block[axis].into()));
-        let launch = Launch { global_size: shape.global_size, block_count, ..Launch::default() };
+        let launch = Launch { global_size: shape.global_size, block_count, block_size: block, ..Launch::default() };
         Self { block, launch, max_grid: limits.grid }
     }
 
