@@ -42,7 +42,7 @@ impl Context {
     }
 
     pub fn contains(&self, device: &Device) -> bool {
-        self.devices.iter().any(|&member| member == device)
+        self.devices.contains(&device)
     }
 
     pub fn platform(&self) -> &'static Platform {

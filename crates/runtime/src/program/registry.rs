@@ -75,15 +75,15 @@ pub extern "C" fn resycl_register_unit(record: &'static UnitRecord) {
 /// cbindgen:ignore
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn resycl_unregister_unit(record: &'static UnitRecord) {
-    // At exit nothing is unmapped, and other threads and later destructors may still launch kernels.
-    if loader::is_exiting() {
-        return;
-    }
     Registry::change(|units| {
         if let Some(place) = units.iter().rposition(|&known| ptr::eq(known, record)) {
             units.remove(place);
         }
     });
+    // At exit, other threads and later destructors may still launch kernels.
+    if loader::is_exiting() {
+        return;
+    }
     if record.version <= resycl_image::FORMAT_VERSION {
         kernel_records(record).iter().for_each(|kernel| unsafe { forget_resolved(kernel) });
         unsafe { LoadedUnit::forget(record) };

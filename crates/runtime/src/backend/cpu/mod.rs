@@ -7,6 +7,7 @@ mod memory;
 mod pool;
 mod stream;
 mod team;
+mod waiters;
 
 use super::{Device, DeviceInfo, MemoryKind, Module, Stream};
 use crate::error::Result;

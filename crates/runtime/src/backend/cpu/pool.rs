@@ -14,7 +14,7 @@ use std::sync::{Arc, OnceLock};
 use std::thread::{self, Thread};
 use std::time::{Duration, Instant};
 
-const STACK_BYTES: usize = 64 << 20;
+const STACK_BYTES: usize = 16 << 20;
 
 /// Polls for a while before a thread gives up and sleeps.
 #[derive(Default)]
@@ -130,8 +130,12 @@ impl Pool {
         (0..self.cores()).any(|index| self.wake(index));
     }
 
-    pub fn wake_first(&'static self, count: usize) {
-        for index in 0..count {
+    /// Wakes a part of the first `count` workers. Each of them calls this in turn when it joins the task, as a `helper`,
+    /// so no thread makes many system calls, and a short task starts few threads.
+    pub fn wake_first(&'static self, count: usize, helper: Option<usize>) {
+        const FAN_OUT: usize = 8;
+        let first = helper.map_or(0, |index| (index + 1) * FAN_OUT);
+        for index in first..count.min(first + FAN_OUT) {
             self.wake(index);
         }
     }

@@ -5,15 +5,16 @@ use super::kernel::CpuKernel;
 use super::memory::{Fill, Transfer};
 use super::pool::{Pool, Role, Spinner};
 use super::team::{Board, Team};
+use super::waiters::Waiters;
 use crate::backend::{Marker, Operation, Shape, Stream, now};
 use crate::error::{Error, ErrorCode, Result};
-use parking_lot::{Condvar, Mutex};
+use parking_lot::Mutex;
 use smallvec::SmallVec;
 use std::any::Any;
 use std::collections::VecDeque;
 use std::sync::Arc;
 use std::sync::atomic::Ordering::{Relaxed, SeqCst};
-use std::sync::atomic::{AtomicBool, AtomicU64, AtomicUsize};
+use std::sync::atomic::{AtomicBool, AtomicU64};
 
 #[expect(clippy::large_enum_variant, reason = "a launch must not allocate")]
 enum Task {
@@ -55,10 +56,7 @@ struct Progress {
     /// The leader takes all incoming tasks at once.
     taken: Mutex<VecDeque<Task>>,
     completed: AtomicU64,
-    waiters: AtomicUsize,
-    sleepers: AtomicUsize,
-    sleep_lock: Mutex<()>,
-    changed: Condvar,
+    waiters: Waiters,
 }
 
 impl Timeline {
@@ -95,14 +93,14 @@ impl Timeline {
         if leads {
             self.lead(role, limit);
             self.progress.has_leader.store(false, SeqCst);
-            self.call_waiters();
+            self.progress.waiters.wake();
         }
         leads
     }
 
     fn lead(&self, role: Role, limit: u64) {
         let _busy = role.begin_work();
-        let team = Team { pool: self.pool, board: &self.board, leader: role, call_waiters: &|| self.call_waiters() };
+        let team = Team { pool: self.pool, board: &self.board, leader: role, waiters: &self.progress.waiters };
         let mut taken = self.progress.taken.lock();
         while !self.has_reached(limit) {
             if taken.is_empty() {
@@ -113,16 +111,8 @@ impl Timeline {
             // Dropped before it counts as complete, so that a worker is never the one to unload an image.
             taken.pop_front();
             self.progress.completed.fetch_add(1, SeqCst);
-            self.call_waiters();
+            self.progress.waiters.wake();
         }
-    }
-
-    fn call_waiters(&self) -> bool {
-        if self.progress.sleepers.load(SeqCst) != 0 {
-            let _lock = self.progress.sleep_lock.lock();
-            self.progress.changed.notify_all();
-        }
-        self.progress.waiters.load(Relaxed) != 0
     }
 
     /// Returns when the first `tasks` tasks are complete.
@@ -130,30 +120,22 @@ impl Timeline {
         if self.has_reached(tasks) {
             return;
         }
-        self.progress.waiters.fetch_add(1, Relaxed);
-        let mut spinner = Spinner::default();
-        while !self.has_reached(tasks) {
-            if self.work(Role::Waiter, tasks) {
-                spinner = Spinner::default();
-            } else if !spinner.spin() {
-                self.sleep(tasks);
-                spinner = Spinner::default();
+        let waiters = &self.progress.waiters;
+        waiters.count_in_during(|| {
+            let mut spinner = Spinner::default();
+            while !self.has_reached(tasks) {
+                if self.work(Role::Waiter, tasks) {
+                    spinner = Spinner::default();
+                } else if !spinner.spin() {
+                    waiters.sleep_unless(|| self.has_reached(tasks) || self.needs_thread());
+                    spinner = Spinner::default();
+                }
             }
-        }
-        self.progress.waiters.fetch_sub(1, Relaxed);
+        });
         // If this thread led, it leaves any later tasks without a leader.
         if self.needs_leader() {
             self.pool.announce(self);
         }
-    }
-
-    fn sleep(&self, tasks: u64) {
-        let mut lock = self.progress.sleep_lock.lock();
-        self.progress.sleepers.fetch_add(1, SeqCst);
-        if !self.has_reached(tasks) && !self.needs_thread() {
-            self.progress.changed.wait(&mut lock);
-        }
-        self.progress.sleepers.fetch_sub(1, SeqCst);
     }
 }
 

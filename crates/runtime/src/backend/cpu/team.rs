@@ -4,6 +4,7 @@
 //! cache from one kernel to the next, and then takes pieces of the other shares, which evens out divergent work.
 
 use super::pool::{Pool, Role, Spinner};
+use super::waiters::Waiters;
 use parking_lot::RwLock;
 use std::sync::atomic::Ordering::{Relaxed, SeqCst};
 use std::sync::atomic::{AtomicU32, AtomicU64, AtomicUsize};
@@ -83,6 +84,8 @@ impl Job {
 #[repr(align(128))]
 pub struct Board {
     vacancies: AtomicUsize,
+    /// How many workers should be awake for the job.
+    workers: AtomicUsize,
     job: RwLock<Job>,
 }
 
@@ -98,6 +101,9 @@ impl Board {
         }
         let job = self.job.read();
         let _busy = role.begin_work();
+        if let Role::Worker(pool, index) = role {
+            pool.wake_first(self.workers.load(Relaxed), Some(index));
+        }
         still_wanted() && job.work_from(role.home()) != 0
     }
 }
@@ -107,8 +113,7 @@ pub struct Team<'a> {
     pub pool: &'static Pool,
     pub board: &'a Board,
     pub leader: Role,
-    /// Calls the threads that wait for the stream, and says whether there are any.
-    pub call_waiters: &'a dyn Fn() -> bool,
+    pub waiters: &'a Waiters,
 }
 
 impl Team<'_> {
@@ -164,10 +169,14 @@ impl Team<'_> {
     }
 
     fn recruit(&self, threads: usize, is_long: bool) {
+        let workers = if is_long && self.waiters.count() == 0 { threads } else { threads - 1 };
+        self.board.workers.store(workers, Relaxed);
         self.board.vacancies.store(threads - 1, SeqCst);
-        let has_waiter = (self.call_waiters)();
-        let workers = if has_waiter || !is_long { threads - 1 } else { threads };
-        self.pool.wake_first(workers);
+        self.waiters.wake();
+        self.pool.wake_first(workers, None);
+        if let Role::Worker(_, index) = self.leader {
+            self.pool.wake_first(workers, Some(index));
+        }
     }
 
     /// Waits for the helpers to finish their last pieces.

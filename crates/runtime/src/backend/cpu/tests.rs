@@ -22,7 +22,7 @@ fn copy(stream: &CpuStream, to: &mut [u8], from: &[u8]) {
 
 #[test]
 fn fills_and_copies_in_order_at_every_size() {
-    for cores in [1, 2, 5] {
+    for cores in [1, 2, 5, 20] {
         let stream = streams_on(cores)();
         for (count, pattern) in [0, 1, 7, 5461, 5462, 300_001].into_iter().zip([&[1, 2, 3][..], &[9, 9]].iter().cycle())
         {
