@@ -39,3 +39,6 @@
 #include <sycl/device/selector.hpp>
 #include <sycl/bundle/functions.hpp>
 #include <sycl/ext/oneapi/device_global.hpp>
+#include <sycl/ext/oneapi/bfloat16.hpp>
+#include <sycl/ext/oneapi/experimental/bfloat16_math.hpp>
+#include <sycl/ext/oneapi/experimental/cuda/builtins.hpp>
