@@ -46,7 +46,8 @@ private:
 
 // Calls body(expectations &) on the host and on the device.
 template <class Body> void on_both(Body body, const char *file = __builtin_FILE()) {
-  const auto run = [body, zero = failures < 0](std::size_t) {
+  volatile int unknown = 0;
+  const auto run = [body, zero = unknown](std::size_t) {
     expectations expect(zero);
     body(expect);
     return expect.failed_line;

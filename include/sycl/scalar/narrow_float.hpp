@@ -48,7 +48,7 @@ public:
 
   template <class Char, class Traits>
   friend std::basic_istream<Char, Traits> &operator>>(std::basic_istream<Char, Traits> &input, Float &value) {
-    float wide = value;
+    float wide = 0;
     input >> wide;
     value = wide;
     return input;
