@@ -42,3 +42,5 @@
 #include <sycl/ext/oneapi/bfloat16.hpp>
 #include <sycl/ext/oneapi/experimental/bfloat16_math.hpp>
 #include <sycl/ext/oneapi/experimental/cuda/builtins.hpp>
+#include <sycl/image/image_accessor.hpp>
+#include <sycl/stream/operands.hpp>

@@ -21,3 +21,5 @@ pub mod program;
 pub mod property;
 pub mod reduction;
 mod trace;
+pub mod pixels;
+pub mod stream;

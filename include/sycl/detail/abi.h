@@ -166,6 +166,65 @@ enum class PlatformQuery : uint32_t {
   extensions,
 };
 
+/// `sycl::image_format`, whose odd spellings are the standard's: only the last one reorders its channels.
+enum class ImageFormat : uint32_t {
+  r8g8b8a8_unorm,
+  r16g16b16a16_unorm,
+  r8g8b8a8_sint,
+  r16g16b16a16_sint,
+  r32b32g32a32_sint,
+  r8g8b8a8_uint,
+  r16g16b16a16_uint,
+  r32b32g32a32_uint,
+  r16b16g16a16_sfloat,
+  r32g32b32a32_sfloat,
+  b8g8r8a8_unorm,
+};
+
+enum class AddressingMode : uint32_t {
+  mirrored_repeat,
+  repeat,
+  clamp_to_edge,
+  clamp,
+  none,
+};
+
+enum class CoordinateNormalizationMode : uint32_t {
+  normalized,
+  unnormalized,
+};
+
+enum class FilteringMode : uint32_t {
+  nearest,
+  linear,
+};
+
+/// What a record holds. The first thirteen are `sycl::stream_manipulator`.
+enum class StreamToken : uint16_t {
+  flush,
+  dec,
+  hex,
+  oct,
+  noshowbase,
+  showbase,
+  noshowpos,
+  showpos,
+  endl,
+  fixed,
+  scientific,
+  hexfloat,
+  defaultfloat,
+  precision,
+  width,
+  /// Up to eight characters, the first in the lowest byte, padded with zeros.
+  text,
+  signed_integer,
+  unsigned_integer,
+  /// The bits of a float or a double.
+  floating_point,
+  address,
+};
+
 enum class PropertyId : uint32_t {
   in_order,
   enable_profiling,
@@ -306,6 +365,41 @@ struct ReductionPlan {
   size_t group_size;
   /// How many of the range's ids each work-item takes, at most.
   size_t rounds;
+};
+
+/// Red, green, blue and alpha. A double holds any channel exactly.
+struct Color {
+  double channels[4];
+};
+
+/// Where an image's pixels are. Dimension 0 varies fastest.
+struct PixelLayout {
+  ImageFormat format;
+  uint32_t dimensions;
+  size_t size[3];
+  /// The bytes from one pixel, row and slice to the next.
+  size_t stride[3];
+};
+
+/// An image's bytes in host memory.
+struct Pixels {
+  PixelLayout layout;
+  uint8_t *start;
+  size_t bytes;
+};
+
+struct ImageSampler {
+  AddressingMode addressing;
+  CoordinateNormalizationMode coordinate;
+  FilteringMode filtering;
+};
+
+struct StreamRecord {
+  uint32_t work_item;
+  StreamToken token;
+  /// The size of the value's type.
+  uint16_t bytes;
+  uint64_t value;
 };
 
 /// A call of a handler, which C++ makes so that the handler's exceptions cross no Rust frame.
@@ -560,6 +654,30 @@ ReductionPlan resycl_plan_reduction(const Device *device,
                                     size_t ids,
                                     size_t bytes_per_group)
 noexcept;
+
+size_t resycl_pixel_bytes(ImageFormat format) noexcept;
+
+/// # Safety
+Color resycl_pixels_read(const Pixels *image, int32_t x, int32_t y, int32_t z) noexcept;
+
+/// # Safety
+void resycl_pixels_write(const Pixels *image,
+                         Color color,
+                         int32_t x,
+                         int32_t y,
+                         int32_t z)
+noexcept;
+
+/// # Safety
+Color resycl_pixels_sample(const Pixels *image,
+                           ImageSampler sampler,
+                           float x,
+                           float y,
+                           float z)
+noexcept;
+
+/// The bytes of records to reserve for a stream of `characters` characters.
+size_t resycl_stream_capacity(size_t characters) noexcept;
 
 }  // extern "C"
 

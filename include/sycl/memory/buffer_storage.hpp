@@ -73,8 +73,8 @@ template <class T>
 inline constexpr abi::HostData user_data = std::is_const_v<T> ? abi::HostData::read_only : abi::HostData::writable;
 
 template <class Pointer> host_memory share_memory(Pointer pointer) {
-  using element = owned_element_t<Pointer>;
-  return {pointer.get(), user_data<element>, give(new Pointer(std::move(pointer)))};
+  auto *owner = new Pointer(std::move(pointer));
+  return {owner->get(), user_data<owned_element_t<Pointer>>, give(owner)};
 }
 
 // A class, so that merely declaring a member that returns it leaves allocator_traits uninstantiated.

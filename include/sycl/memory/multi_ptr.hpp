@@ -123,9 +123,12 @@ public:
   friend multi_ptr operator+(difference_type count, const multi_ptr &self) { return self + count; }
   friend multi_ptr operator-(const multi_ptr &self, difference_type count) { return multi_ptr(self.address_ - count); }
 
-  // Without the overloads for plain pointers, a legacy pointer could convert in both directions.
+  // Each pairing matches exactly, since the operands could otherwise convert in both directions.
 #define RESYCL_COMPARISON(OP)                                                                                          \
-  friend bool operator OP(const multi_ptr &left, const multi_ptr &right) { return left.address_ OP right.address_; }   \
+  template <class T, access::address_space OtherSpace, access::decorated OtherDecoration>                              \
+  friend bool operator OP(const multi_ptr &left, const multi_ptr<T, OtherSpace, OtherDecoration> &right) {             \
+    return left.address_ OP right.get();                                                                               \
+  }                                                                                                                    \
   friend bool operator OP(const multi_ptr &left, std::nullptr_t) { return left OP multi_ptr(); }                       \
   friend bool operator OP(std::nullptr_t, const multi_ptr &right) { return multi_ptr() OP right; }                     \
   template <class T> friend bool operator OP(const multi_ptr &left, T *right) { return left.address_ OP right; }       \
