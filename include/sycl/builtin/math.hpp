@@ -80,9 +80,13 @@ RESYCL_FLOAT_TERNARY(fma, __builtin_fmaf, __builtin_fma, detail::math::half_fma)
 RESYCL_SCALAR_SECOND(fmax, if_floats)
 RESYCL_SCALAR_SECOND(fmin, if_floats)
 
-template <class X, detail::if_floats<detail::element_t<X>> = 0> detail::value_t<X> ldexp(X x, int n) noexcept {
-  return sycl::ldexp(x, detail::with_element_t<X, int>(n));
-}
+#define RESYCL_ONE_EXPONENT(NAME)                                                                                      \
+  template <class X, detail::if_floats<detail::element_t<X>> = 0> detail::value_t<X> NAME(X x, int n) noexcept {       \
+    return sycl::NAME(x, detail::with_element_t<X, int>(n));                                                           \
+  }
+RESYCL_ONE_EXPONENT(ldexp)
+RESYCL_ONE_EXPONENT(pown) // DPC++ has this one too.
+#undef RESYCL_ONE_EXPONENT
 
 template <class = void> int ilogb(float x) noexcept { return __builtin_ilogbf(x); }
 template <class = void> int ilogb(double x) noexcept { return __builtin_ilogb(x); }

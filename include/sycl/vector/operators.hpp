@@ -23,8 +23,9 @@ template <class Left, class Right, bool ToLeft = accepts<value_t<Left>, Right>()
 using common_t = std::enable_if_t<ToLeft != ToRight || (ToLeft && std::is_same_v<value_t<Left>, value_t<Right>>),
                                   value_t<std::conditional_t<ToLeft, Left, Right>>>;
 
-// Evaluates a swizzle, repeats a scalar, and passes a value on.
-template <class Value, class Operand> constexpr decltype(auto) to_value(const Operand &operand) {
+// Evaluates a swizzle, repeats a scalar, or copies a value. Only a whole copy tells the optimiser of a vec's alignment,
+// which lets a GPU read it with one load.
+template <class Value, class Operand> constexpr Value to_value(const Operand &operand) {
   if constexpr (std::is_base_of_v<Value, Operand>) {
     return static_cast<const Value &>(operand);
   } else if constexpr (std::is_convertible_v<const Operand &, element_t<Value>>) {
@@ -51,8 +52,8 @@ template <class Value> element_t<Value> &any_element();
   template <class Left, class Right, class Value = common_t<Left, Right>,                                              \
             class = decltype(any_element<Value>() OP any_element<Value>())>                                            \
   constexpr RESULT operator OP(const Left &left, const Right &right) {                                                 \
-    const Value &first = to_value<Value>(left);                                                                        \
-    const Value &second = to_value<Value>(right);                                                                      \
+    const Value first = to_value<Value>(left);                                                                         \
+    const Value second = to_value<Value>(right);                                                                       \
     RESULT result{};                                                                                                   \
     for (int i = 0; i < count_v<Value>; ++i) result[i] = FINISH(first[i] OP second[i]);                                \
     return result;                                                                                                     \
@@ -72,8 +73,9 @@ template <class Value> element_t<Value> &any_element();
 #define RESYCL_UNARY_OPERATOR(OP, RESULT, FINISH)                                                                      \
   template <class Operand, class Value = value_t<Operand>, class = decltype(OP any_element<Value>())>                  \
   constexpr RESULT operator OP(const Operand &operand) {                                                               \
+    const Value value = to_value<Value>(operand);                                                                      \
     RESULT result{};                                                                                                   \
-    for (int i = 0; i < count_v<Value>; ++i) result[i] = FINISH(OP operand[i]);                                        \
+    for (int i = 0; i < count_v<Value>; ++i) result[i] = FINISH(OP value[i]);                                          \
     return result;                                                                                                     \
   }
 

@@ -42,6 +42,12 @@ public:
     return *this = vec(static_cast<DataT>(each));
   }
 
+  // Not in the standard, but DPC++ has it, as it has the accessor forms of load and store.
+  template <class Other, std::enable_if_t<!std::is_convertible_v<vec<Other, NumElements>, DataT>, int> = 0>
+  vec &operator=(const vec<Other, NumElements> &other) {
+    return *this = other.template convert<DataT>();
+  }
+
   constexpr DataT &operator[](int index) { return elements_[index]; }
   constexpr const DataT &operator[](int index) const { return elements_[index]; }
 
@@ -52,6 +58,11 @@ public:
   template <class Pointee, access::address_space Space, access::decorated Decorated>
   void load(std::size_t offset, multi_ptr<Pointee, Space, Decorated> address) {
     load(offset, address.get());
+  }
+
+  template <class Pointee, int Dimensions, access_mode Mode, target Target, access::placeholder Placeholder>
+  void load(std::size_t offset, const accessor<Pointee, Dimensions, Mode, Target, Placeholder> &memory) {
+    load(offset, memory.get_pointer());
   }
 
 private:

@@ -49,8 +49,9 @@ public:
   }
 
   template <class To, rounding_mode Mode = rounding_mode::automatic> vec<To, Count> convert() const {
+    const vec<T, Count> source = self();
     vec<To, Count> result{};
-    for (int i = 0; i < Count; ++i) result[i] = convert_element<To, Mode>(self()[i]);
+    for (int i = 0; i < Count; ++i) result[i] = convert_element<To, Mode>(source[i]);
     return result;
   }
 
@@ -66,6 +67,11 @@ public:
   template <access::address_space Space, access::decorated Decorated>
   void store(std::size_t offset, multi_ptr<T, Space, Decorated> address) const {
     store(offset, address.get());
+  }
+
+  template <int Dimensions, access_mode Mode, target Target, access::placeholder Placeholder>
+  void store(std::size_t offset, const accessor<T, Dimensions, Mode, Target, Placeholder> &memory) const {
+    store(offset, memory.get_pointer());
   }
 
   template <int... Positions, if_valid<Positions...> = 0> constexpr auto swizzle() {

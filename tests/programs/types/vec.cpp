@@ -26,6 +26,7 @@ void construction(check::expectations &expect) {
   value.x() = value.s2(), value[1] += 5;
   expect.elements(value, {3, 7, 3});
   expect.elements(value = 2, {2, 2, 2});
+  expect.elements(value = uchar3(7, 8, 9), {7, 8, 9});
   expect(float2(one, -2).as<uint2>().y() == 0xc0000000);
 }
 
