@@ -1,6 +1,7 @@
 //! Development commands, run as `cargo xtask NAME`.
 
 mod abi;
+mod bench;
 
 use std::path::Path;
 
@@ -12,6 +13,7 @@ fn main() -> anyhow::Result<()> {
     let arguments: Vec<String> = std::env::args().skip(1).collect();
     match arguments.first().map(String::as_str) {
         Some("abi") => abi::write_header(),
-        _ => anyhow::bail!("usage: cargo xtask abi"),
+        Some("bench") => bench::run(&arguments[1..]),
+        _ => anyhow::bail!("usage: cargo xtask abi | bench [FILTER...]"),
     }
 }

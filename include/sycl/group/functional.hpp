@@ -1,7 +1,7 @@
 // The function objects.
 #pragma once
 
-#include <sycl/detail/forward.hpp>
+#include <sycl/vector/shape.hpp>
 
 #include <utility>
 
@@ -32,22 +32,11 @@ RESYCL_FUNCTION_OBJECT(logical_or, ||)
 
 namespace detail {
 
-// The type of the elements of a vec or an marray, or else T.
-template <class T> struct element_of {
-  using type = T;
-};
-template <class T, int Size> struct element_of<vec<T, Size>> {
-  using type = T;
-};
-template <class T, std::size_t Size> struct element_of<marray<T, Size>> {
-  using type = T;
-};
-
 // The larger or the smaller argument, or `x` if they are equivalent. Vectors are compared element by element.
 template <bool Larger, class T> constexpr T extreme(const T &x, const T &y) {
-  if constexpr (!std::is_same_v<typename element_of<T>::type, T>) {
+  if constexpr (is_non_scalar_v<T>) {
     T result = x;
-    for (int i = 0; i < static_cast<int>(T::size()); ++i) result[i] = extreme<Larger>(x[i], y[i]);
+    for (int i = 0; i < count_v<T>; ++i) result[i] = extreme<Larger>(x[i], y[i]);
     return result;
   } else if constexpr (Larger) {
     return x < y ? y : x;

@@ -27,7 +27,14 @@ RESYCL_OPERATION(logical_and)
 RESYCL_OPERATION(logical_or)
 #undef RESYCL_OPERATION
 
-template <class T> using scalar_of = typename element_of<std::remove_cv_t<T>>::type;
+// The type of the elements of a vec or an marray, or else T.
+template <class T, class = void> struct scalar_type {
+  using type = std::remove_cv_t<T>;
+};
+template <class T> struct scalar_type<T, std::void_t<element_t<T>>> {
+  using type = element_t<T>;
+};
+template <class T> using scalar_of = typename scalar_type<T>::type;
 
 template <class Scalar> constexpr bool has_identity(operation which) {
   switch (which) {
