@@ -116,7 +116,7 @@ template <class T> Complex<T> csinh(Complex<T> z) {
 
 template <class T> Complex<T> ctanh(Complex<T> z) {
   const T sine = sin(z.im), cosine = cos(z.im);
-  if (abs(z.re) > one_sided<T>) {
+  if (abs(z.re) > one_sided<T> && (is_finite(z.im) || is_infinite(z.re))) {
     const T decay = pick<T>(is_infinite(z.re), 0, exp(-abs(z.re)));
     return {copysign(T(1), z.re), product_keeping_zero(4 * sine * cosine * decay, decay)};
   }
@@ -129,7 +129,7 @@ template <class T> Complex<T> csin(Complex<T> z) { return csinh(z.times_i()).ove
 template <class T> Complex<T> ctan(Complex<T> z) { return ctanh(z.times_i()).over_i(); }
 
 // Beyond this, the inverse functions equal their asymptotes.
-template <class T> bool is_remote(Complex<T> z) { return z.size() > 1 / epsilon<T>; }
+template <class T> bool is_remote(Complex<T> z) { return z.is_infinite() | (abs(z.re) + abs(z.im) > 1 / epsilon<T>); }
 
 // Kahan's formulas, which go through sqrt(1 - z) and sqrt(1 + z) so that nothing cancels.
 template <class T> Complex<T> cacos(Complex<T> z) {

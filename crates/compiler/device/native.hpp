@@ -27,7 +27,17 @@ inline float native_recip(float x) { return __builtin_amdgcn_rcpf(x); }
 #endif
 
 #ifdef __x86_64__
-// A CPU has no such instructions, so it uses the ordinary functions.
+// The back end makes this an estimate and one Newton step, which has no answer for zero or infinity.
+inline float estimate_rsqrt(float x) {
+#pragma float_control(precise, off)
+  return 1 / __builtin_sqrtf(x);
+}
+
+inline float native_rsqrt(float x) {
+  return pick(abs(x) < smallest_normal<float>, infinity<float>, estimate_rsqrt(at_most(x, __FLT_MAX__)));
+}
+
+// A CPU has no instructions for the rest, so it uses the ordinary functions.
 inline float native_sin(float x) { return sin(x); }
 inline float native_cos(float x) { return cos(x); }
 inline float native_tan(float x) { return tan(x); }
@@ -38,7 +48,6 @@ inline float native_log(float x) { return log(x); }
 inline float native_log2(float x) { return log2(x); }
 inline float native_log10(float x) { return log10(x); }
 inline float native_sqrt(float x) { return sqrt(x); }
-inline float native_rsqrt(float x) { return rsqrt(x); }
 inline float native_recip(float x) { return 1 / x; }
 inline float native_divide(float x, float y) { return x / y; }
 #else

@@ -26,10 +26,10 @@ template <class T> Wide<T> exact_sum(T a, T b) {
 template <class T> Wide<T> exact_product(T a, T b) {
   const T product = a * b;
   if constexpr (has_fma_and_rounding) return {product, multiply_add(a, b, -product)};
-  // Halves of significands multiply without rounding.
+  // Halves of significands multiply without rounding, if one is split to the nearest. That is `a`, so b may be huge.
   constexpr Bits<T> last_kept = Bits<T>(1) << (fraction_bits<T> / 2 + 1);
-  const auto upper_half = [](T x) { return from_bits<T>((to_bits(x) + last_kept / 2) & -last_kept); };
-  const T a_high = upper_half(a), a_low = a - a_high, b_high = upper_half(b), b_low = b - b_high;
+  const T a_high = from_bits<T>((to_bits(a) + last_kept / 2) & -last_kept), a_low = a - a_high;
+  const T b_high = from_bits<T>(to_bits(b) & -last_kept), b_low = b - b_high;
   return {product, (((a_high * b_high - product) + a_high * b_low) + a_low * b_high) + a_low * b_low};
 }
 

@@ -1,6 +1,6 @@
 //! Computes an operation in place of an instruction: by an intrinsic that the target can select, or by a routine.
 
-use super::names::{APPROXIMATE, universal_intrinsic};
+use super::names::APPROXIMATE;
 use crate::{Error, Result};
 use resycl_image::{CodeOptions, CpuLevel, Target};
 use resycl_ir::{Builder, FastMath, Module, Place, Type, TypeKind, Value};
@@ -16,15 +16,20 @@ pub struct CallSite<'a, 'c> {
     pub flags: FastMath,
 }
 
-/// Whether the intrinsic of the same name becomes an instruction, or a few, on this target.
-pub fn has_instruction(target: &Target, operation: &str, scalar: Type) -> bool {
-    let is_wide = matches!(scalar.kind(), TypeKind::Float | TypeKind::Double);
-    match operation {
-        "ceil" | "floor" | "rint" | "round" | "trunc" => is_wide && *target != Target::Cpu(CpuLevel::Baseline),
-        "fma" => !matches!(target, Target::Cpu(level) if *level == CpuLevel::Baseline || !is_wide),
-        "ldexp" => is_wide && matches!(target, Target::Cpu(CpuLevel::Avx512) | Target::Amd(_)),
+/// The intrinsic for an operation, if it becomes an instruction, or a few, on this target.
+pub fn selectable_intrinsic(target: &Target, operation: &'static str, scalar: Type) -> Option<&'static str> {
+    let is_narrow = is_narrow_float(scalar);
+    let is_selectable = match (operation, is_narrow) {
+        // For half, x86 turns maxnum and minnum into library calls.
+        ("fmax", _) => return Some(if is_narrow { "maximumnum" } else { "maxnum" }),
+        ("fmin", _) => return Some(if is_narrow { "minimumnum" } else { "minnum" }),
+        ("copysign" | "fabs" | "sqrt", _) => true,
+        ("ceil" | "floor" | "fma" | "rint" | "round" | "trunc", false) => *target != Target::Cpu(CpuLevel::Baseline),
+        ("fma", true) => !matches!(target, Target::Cpu(_)),
+        ("ldexp", false) => matches!(target, Target::Cpu(CpuLevel::Avx512) | Target::Amd(_)),
         _ => false,
-    }
+    };
+    is_selectable.then_some(operation)
 }
 
 /// The suffix of the routines for this type.
@@ -70,7 +75,7 @@ impl<'c> CallSite<'_, 'c> {
 
     fn scalar_operation(&self, name: &'static str, result: Type<'c>, operands: &[Value<'c>]) -> Result<Value<'c>> {
         let ty = operands[0].ty();
-        if let Some(intrinsic) = universal_intrinsic(name).or(has_instruction(self.target, name, ty).then_some(name)) {
+        if let Some(intrinsic) = selectable_intrinsic(self.target, name, ty) {
             let overloads: Vec<_> =
                 operands.iter().take(if name == "ldexp" { 2 } else { 1 }).map(|operand| operand.ty()).collect();
             let intrinsic = self.module.declare_intrinsic(&format!("llvm.{intrinsic}"), &overloads);

@@ -1,10 +1,10 @@
 //! Links the definitions of the routines that a module calls.
 
-use super::call::{ROUTINE_PREFIX, wrong_type};
+use super::call::{ROUTINE_PREFIX, is_narrow_float, wrong_type};
 use super::vendor::VendorLibrary;
 use crate::Result;
 use resycl_image::{CpuLevel, Target};
-use resycl_ir::{Linkage, Module, Place, TypeKind, Value};
+use resycl_ir::{Linkage, Module, Place, Value};
 
 /// The x86 back end calls these to convert `half` and `bfloat`, after IR can no longer be changed.
 const NARROW_CONVERSIONS: [&str; 5] = ["__extendhfsf2", "__truncsfhf2", "__truncdfhf2", "__truncsfbf2", "__truncdfbf2"];
@@ -61,7 +61,7 @@ pub fn link(module: &Module, target: &Target, vendor: Option<&VendorLibrary>) ->
 }
 
 fn has_narrow_floats(module: &Module) -> bool {
-    let is_narrow = |value: Value| matches!(value.ty().scalar().kind(), TypeKind::Half | TypeKind::BFloat);
+    let is_narrow = |value: Value| is_narrow_float(value.ty().scalar());
     let mut instructions = module.functions().into_iter().flat_map(Value::instructions);
     instructions.any(|instruction| {
         is_narrow(instruction) || instruction.operand_count() > 0 && is_narrow(instruction.operand(0))

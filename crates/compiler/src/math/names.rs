@@ -83,9 +83,6 @@ pub const APPROXIMATE: &[&str] = &[
     "native_tan",
 ];
 
-/// Intrinsics that every back end expands by itself.
-const ALWAYS_SELECTABLE: &[&str] = &["copysign", "fabs", "sqrt"];
-
 #[derive(Clone, Debug, PartialEq)]
 pub enum Meaning {
     Operation(&'static str),
@@ -105,6 +102,8 @@ pub enum Meaning {
     /// An intrinsic with the same arguments and then `false`.
     Intrinsic(&'static str),
     QuietNan,
+    /// Devices keep subnormal numbers, so every number is already canonical.
+    Identity,
 }
 
 fn find(list: &[&'static str], name: &str) -> Option<&'static str> {
@@ -167,18 +166,11 @@ pub fn library_function(name: &str) -> Option<Meaning> {
 /// `None` if every back end can select the intrinsic, which is named without type suffixes.
 pub fn intrinsic(name: &str) -> Option<Meaning> {
     match name.strip_prefix("llvm.")? {
+        "canonicalize" => Some(Meaning::Identity),
+        "maxnum" => Some(Meaning::Operation("fmax")),
+        "minnum" => Some(Meaning::Operation("fmin")),
         "powi" => Some(Meaning::Operation("pown")),
         "sincospi" => Some(Meaning::Several { operations: ["sinpi", "cospi"], stored: 2 }),
-        name if ALWAYS_SELECTABLE.contains(&name) => None,
         name => real_function(name),
-    }
-}
-
-/// The intrinsic for an operation, if every back end expands it by itself.
-pub fn universal_intrinsic(operation: &'static str) -> Option<&'static str> {
-    match operation {
-        "fmax" => Some("maxnum"),
-        "fmin" => Some("minnum"),
-        _ => find(ALWAYS_SELECTABLE, operation),
     }
 }

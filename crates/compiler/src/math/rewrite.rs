@@ -1,6 +1,6 @@
 //! Finds the calls and instructions that a target cannot select, and replaces them.
 
-use super::call::{CallSite, argument_values, has_instruction, is_narrow_float, precision, wrong_type};
+use super::call::{CallSite, argument_values, is_narrow_float, precision, selectable_intrinsic, wrong_type};
 use super::names::{self, Meaning};
 use crate::Result;
 use resycl_image::{CodeOptions, Target};
@@ -37,11 +37,9 @@ fn meaning_of(function: Value, target: &Target) -> Option<Meaning> {
         return None;
     }
     let Some(intrinsic) = function.intrinsic_name() else { return names::library_function(&function.name()) };
-    let is_selectable = |operation: &str| {
-        intrinsic.strip_prefix("llvm.") == Some(operation)
-            && has_instruction(target, operation, function.value_type().return_type().scalar())
-    };
-    names::intrinsic(&intrinsic).filter(|meaning| !matches!(meaning, Meaning::Operation(name) if is_selectable(name)))
+    let scalar = function.value_type().return_type().scalar();
+    let is_selectable = |operation| selectable_intrinsic(target, operation, scalar) == intrinsic.strip_prefix("llvm.");
+    names::intrinsic(&intrinsic).filter(|meaning| !matches!(meaning, Meaning::Operation(name) if is_selectable(*name)))
 }
 
 /// Back ends expand integers wider than 128 bits by themselves.
@@ -105,6 +103,7 @@ impl<'c> CallSite<'_, 'c> {
                 self.routine(name, call.ty(), &arguments.iter().map(|&value| self.generic(value)).collect::<Vec<_>>())?
             }
             Meaning::Intrinsic(name) => self.as_intrinsic(call, name)?,
+            Meaning::Identity => arguments[0],
             Meaning::QuietNan if call.ty().is_float() => call.ty().const_float(f64::NAN),
             _ => return Err(misdeclared(call)),
         })
