@@ -179,3 +179,9 @@ impl std::ops::BitOr for FastMath {
         Self(self.0 | other.0)
     }
 }
+
+impl IntPredicate {
+    pub fn is_signed(self) -> bool {
+        matches!(self, Self::Sgt | Self::Sge | Self::Slt | Self::Sle)
+    }
+}

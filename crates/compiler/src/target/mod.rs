@@ -1,6 +1,7 @@
 //! Lowering: one folder for each target, behind [`Lowering`].
 
 pub mod amdgcn;
+pub mod cpu;
 mod gpu;
 pub mod nvptx;
 
