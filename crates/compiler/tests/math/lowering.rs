@@ -75,9 +75,11 @@ fn check(target: &Target, paths: &LibraryPaths) {
     // Each target passes complex numbers in its own way.
     let source = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/math/every_function.cpp");
     let triple = format!("--target={}", machine(target, OptimizationLevel::None).triple());
-    let processor =
-        format!("-m{}={}", if matches!(target, Target::Amd(_)) { "cpu" } else { "arch" }, target.processor());
-    let flags = [&triple, &processor, "-nogpulib", "-fno-builtin", "-ffp-exception-behavior=strict", "-g"];
+    let processor = format!("-march={}", target.processor());
+    let mut flags = vec![&triple, "-nogpulib", "-fno-builtin", "-g"];
+    if matches!(target, Target::Cpu(_)) {
+        flags.extend([&processor, "-ffp-exception-behavior=strict"]);
+    }
     let module = Module::parse_bitcode(&context, &bitcode(&source, &flags)).unwrap();
     for function in module.functions().into_iter().filter(|function| function.is_declaration()) {
         assert!(function.intrinsic_name().is_some() || provides(&function.name()), "{}", function.name());
