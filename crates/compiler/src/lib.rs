@@ -1,8 +1,21 @@
 //! The device compiler: extracts, checks, links and lowers kernels.
 
 mod error;
+pub mod extract;
+mod gather;
+pub mod host;
+pub mod link;
+mod lower;
+mod marks;
 pub mod math;
+mod names;
+mod prepare;
 pub mod target;
 pub mod tools;
+pub mod unit;
 
 pub use error::{Error, Location, Remark, Result};
+pub use lower::Job;
+pub use names::{ANNOTATION_PREFIX, demangle};
+pub use target::LibraryPaths;
+pub use unit::CodeSplit;

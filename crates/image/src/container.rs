@@ -70,6 +70,12 @@ impl<'a> Container<'a> {
         self.bytes
     }
 
+    /// Checks every blob.
+    pub fn verify(&self) -> Result<(), ReadError> {
+        let ir = self.manifest.unit.iter().flat_map(|unit| &unit.ir).map(|ir| &ir.blob);
+        ir.chain(self.manifest.images.iter().map(|image| &image.blob)).try_for_each(|blob| self.blob(blob).map(drop))
+    }
+
     pub fn blob(&self, blob: &Blob) -> Result<&'a [u8], ReadError> {
         let rest = self.payload.get(blob.offset as usize..);
         rest.and_then(|rest| rest.get(..blob.size as usize))
@@ -116,7 +122,7 @@ mod tests {
 
     fn sample() -> Vec<u8> {
         let mut writer = ContainerWriter::default();
-        let ir = vec![DeviceIr { target: None, blob: writer.add(b"bitcode") }];
+        let ir = vec![DeviceIr { target: None, blob: writer.add(b"bitcode"), sub_group_sizes: Vec::new() }];
         writer.finish(&Manifest { unit: Some(Unit { ir, ..Unit::default() }), images: Vec::new() })
     }
 

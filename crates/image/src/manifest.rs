@@ -32,6 +32,14 @@ pub struct Unit {
     pub exports: Vec<String>,
     pub ir: Vec<DeviceIr>,
     pub options: CodeOptions,
+    /// The targets named at `-c`, for which a link finishes the kernels that cross files.
+    pub targets: Vec<Target>,
+}
+
+impl Unit {
+    pub fn content_digest(&self) -> Digest {
+        Digest::of(&serde_json::to_vec(self).expect("a unit is plain data"))
+    }
 }
 
 /// Device code as unoptimised LLVM bitcode.
@@ -40,6 +48,8 @@ pub struct DeviceIr {
     /// `None` for portable IR. Otherwise the source was parsed for this target, and the IR serves no other.
     pub target: Option<Target>,
     pub blob: Blob,
+    /// Kernel indices, each with a required sub-group size that holds for this IR but not for the unit's others.
+    pub sub_group_sizes: Vec<(u32, u32)>,
 }
 
 /// The flags of a compilation that still matter when its kernels are lowered.

@@ -86,3 +86,14 @@ pub fn set_options(options: &[&str]) {
         }
     });
 }
+
+/// Has LLVM call `report` in place of printing "LLVM ERROR", and then ends the process with a plain failure.
+pub fn on_fatal_error(report: fn(&str)) {
+    static REPORT: std::sync::OnceLock<fn(&str)> = std::sync::OnceLock::new();
+    extern "C" fn handle(reason: *const std::ffi::c_char) {
+        REPORT.get().inspect(|report| report(&unsafe { std::ffi::CStr::from_ptr(reason) }.to_string_lossy()));
+        std::process::exit(1);
+    }
+    REPORT.get_or_init(|| report);
+    unsafe { llvm_sys::error_handling::LLVMInstallFatalErrorHandler(Some(handle)) }
+}

@@ -1,1 +1,5 @@
-fn main() {}
+//! The compiler driver.
+
+fn main() -> std::process::ExitCode {
+    resycl::run_driver()
+}

@@ -6,7 +6,7 @@ mod gpu;
 pub mod nvptx;
 
 use crate::Result;
-use resycl_image::{CodeOptions, CompiledKernel, Kernel};
+use resycl_image::{CodeOptions, CompiledKernel, Kernel, Target};
 use resycl_ir::{Module, Value};
 use std::path::PathBuf;
 
@@ -46,4 +46,13 @@ pub trait Lowering {
 
     /// Resolves builtins and math, optimises, and returns the image.
     fn lower(&self, module: &Module, kernels: &mut [PreparedKernel], options: &CodeOptions) -> Result<Vec<u8>>;
+}
+
+/// Fails if a library that the user named is unusable.
+pub fn lowering(target: &Target, libraries: &LibraryPaths) -> Result<Box<dyn Lowering>> {
+    Ok(match target {
+        Target::Cpu(_) => return Err(crate::Error::new("this build cannot lower for a CPU")),
+        Target::Nvidia(gpu) => Box::new(nvptx::Nvptx::new(gpu, libraries)?),
+        Target::Amd(gpu) => Box::new(amdgcn::Amdgcn::new(gpu, libraries)?),
+    })
 }

@@ -1,0 +1,67 @@
+//! Turns batches of kernels into images.
+
+use crate::target::{self, PreparedKernel};
+use crate::{Error, LibraryPaths, Result, gather, prepare};
+use rayon::prelude::*;
+use resycl_image::{CompiledKernel, Container, ContainerWriter, Image, Kernel, Target, Unit};
+use resycl_ir::Context;
+use std::collections::BTreeMap;
+
+/// One image to make.
+pub struct Job<'a> {
+    pub target: Target,
+    /// The kernels' own unit, then those that its imports lead to.
+    pub containers: Vec<&'a Container<'a>>,
+    pub kernels: Vec<u32>,
+}
+
+pub fn unit_of<'a>(container: &'a Container) -> Result<&'a Unit> {
+    container.manifest.unit.as_ref().ok_or_else(|| Error::new("a container has no source file's device code"))
+}
+
+impl<'a> Job<'a> {
+    /// A job for each batch with any wanted kernel of the first container.
+    pub fn batches(
+        target: &Target,
+        containers: &[&'a Container<'a>],
+        is_wanted: impl Fn(u32, &Kernel) -> bool,
+    ) -> Vec<Self> {
+        let mut batches = BTreeMap::<_, Vec<u32>>::new();
+        for (index, kernel) in (0..).zip(containers[0].manifest.unit.iter().flat_map(|unit| &unit.kernels)) {
+            if is_wanted(index, kernel) {
+                batches.entry((kernel.batch, kernel.crosses_files)).or_default().push(index);
+            }
+        }
+        let job = |((_, crosses_files), kernels)| {
+            let needed = if crosses_files { containers } else { &containers[..1] };
+            Self { target: target.clone(), containers: needed.to_vec(), kernels }
+        };
+        batches.into_iter().map(job).collect()
+    }
+
+    fn lower(&self, libraries: &LibraryPaths) -> Result<(Vec<CompiledKernel>, Vec<u8>)> {
+        let lowering = target::lowering(&self.target, libraries)?;
+        let context = Context::new();
+        context.discard_value_names();
+        let gathered = gather::gather(&context, self, lowering.as_ref())?;
+        let mut kernels: Vec<PreparedKernel> = prepare::prepare(&gathered)?;
+        let code = lowering.lower(&gathered.module, &mut kernels, &unit_of(self.containers[0])?.options)?;
+        Ok((kernels.into_iter().map(|kernel| kernel.compiled).collect(), code))
+    }
+}
+
+/// Runs the jobs in parallel. The images' code goes to `writer`, in the jobs' order.
+pub fn run(jobs: Vec<Job>, libraries: &LibraryPaths, writer: &mut ContainerWriter) -> Result<Vec<Image>> {
+    let results: Vec<_> = match &jobs[..] {
+        [only] => vec![only.lower(libraries)],
+        _ => jobs.par_iter().map(|job| job.lower(libraries)).collect(),
+    };
+    let image = |(job, result): (Job, Result<(_, Vec<u8>)>)| {
+        let unit = unit_of(job.containers[0])?;
+        let (kernels, code) = result
+            .map_err(|error| error.note(None, format!("while compiling '{}' for {}", unit.source, job.target)))?;
+        let linked_with = job.containers[1..].iter().map(|other| Ok(unit_of(other)?.id)).collect::<Result<_>>()?;
+        Ok(Image { target: job.target, unit: unit.id, linked_with, kernels, blob: writer.add(&code) })
+    };
+    jobs.into_iter().zip(results).map(image).collect()
+}

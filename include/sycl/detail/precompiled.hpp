@@ -1,0 +1,2 @@
+// What the driver precompiles.
+#include <sycl/sycl.hpp>
