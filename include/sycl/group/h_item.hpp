@@ -39,9 +39,19 @@ private:
   item_type logical_;
 };
 
-template <class T, int Dimensions> class private_memory {
+namespace detail {
+struct begins_work_item_scope {
+  begins_work_item_scope() noexcept { __resycl_begin_work_item_scope(nullptr); }
+};
+} // namespace detail
+
+template <class T, int Dimensions> class private_memory : detail::begins_work_item_scope {
 public:
-  private_memory(const group<Dimensions> &) { __resycl_work_item_variable(this); }
+  // The value is constructed between the base and this body, and so by each work-item.
+  private_memory(const group<Dimensions> &) {
+    __resycl_end_work_item_scope();
+    __resycl_work_item_variable(this);
+  }
   T &operator()(const h_item<Dimensions> &) { return value_; }
 
 private:

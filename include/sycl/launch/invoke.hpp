@@ -1,6 +1,7 @@
 // How a launch calls the user's function object, and how it is handed to the runtime.
 #pragma once
 
+#include <sycl/bundle/specialization.hpp>
 #include <sycl/detail/kernel_entry.hpp>
 #include <sycl/group/nd_item.hpp>
 #include <sycl/queue/command_group.hpp>
@@ -22,15 +23,15 @@ template <class Function, class... Arguments> constexpr bool is_kernel_taking() 
     return is_callable<void, Function, Arguments..., kernel_handler>;
 }
 
-template <class Handler = kernel_handler, class Function, class... Arguments>
+template <class Function, class... Arguments>
 void invoke_kernel(const Function &function, Arguments &&...arguments) {
   static_assert(is_kernel_taking<Function, Arguments...>(),
                 "the kernel cannot be called. It must be const (not a mutable lambda), and take the launch's item, "
                 "nd_item or group with the same dimensions, then `auto &` for each reduction");
   if constexpr (is_callable<void, Function, Arguments...>)
     function(static_cast<Arguments &&>(arguments)...);
-  else if constexpr (is_callable<void, Function, Arguments..., Handler>)
-    function(static_cast<Arguments &&>(arguments)..., Handler(internal{}));
+  else if constexpr (is_callable<void, Function, Arguments..., kernel_handler>)
+    function(static_cast<Arguments &&>(arguments)..., make_kernel_handler());
 }
 
 // What a kernel over a range is given: an item with an offset, unless it asks for one without.
