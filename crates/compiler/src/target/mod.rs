@@ -51,7 +51,7 @@ pub trait Lowering {
 /// Fails if a library that the user named is unusable.
 pub fn lowering(target: &Target, libraries: &LibraryPaths) -> Result<Box<dyn Lowering>> {
     Ok(match target {
-        Target::Cpu(_) => return Err(crate::Error::new("this build cannot lower for a CPU")),
+        Target::Cpu(level) => Box::new(cpu::Cpu::new(*level, libraries)?),
         Target::Nvidia(gpu) => Box::new(nvptx::Nvptx::new(gpu, libraries)?),
         Target::Amd(gpu) => Box::new(amdgcn::Amdgcn::new(gpu, libraries)?),
     })
