@@ -44,3 +44,6 @@
 #include <sycl/ext/oneapi/experimental/cuda/builtins.hpp>
 #include <sycl/image/image_accessor.hpp>
 #include <sycl/stream/operands.hpp>
+#include <sycl/error/exception_context.hpp>
+#include <sycl/queue/queue.hpp>
+#include <sycl/usm/usm_allocator.hpp>

@@ -45,6 +45,11 @@ impl Context {
         self.devices.contains(&device)
     }
 
+    pub fn check_member(&self, device: &Device) -> Result<()> {
+        let stranger = || Error::new(ErrorCode::Invalid, format!("{device} is not a device of the context"));
+        self.contains(device).then_some(()).ok_or_else(stranger)
+    }
+
     pub fn platform(&self) -> &'static Platform {
         self.devices[0].platform()
     }
@@ -99,4 +104,9 @@ pub extern "C" fn resycl_context_platform(context: &Context) -> &'static Platfor
 #[unsafe(no_mangle)]
 pub extern "C" fn resycl_context_properties(context: &Context) -> &Properties {
     &context.properties
+}
+
+#[unsafe(no_mangle)]
+pub extern "C" fn resycl_context_check_member(context: &Context, device: &Device) -> Option<Box<Error>> {
+    context.check_member(device).err().map(Box::new)
 }

@@ -77,6 +77,7 @@ impl<T> Deref for Borrowed<'_, T> {
 
 /// A C++ object that the runtime owns. Destroying it runs user code, so no lock may be held then.
 #[repr(C)]
+#[derive(Default)]
 pub struct Foreign {
     object: *mut c_void,
     destroy: Option<unsafe extern "C" fn(object: *mut c_void)>,
@@ -88,8 +89,6 @@ unsafe impl Send for Foreign {}
 unsafe impl Sync for Foreign {}
 
 impl Foreign {
-    pub(crate) const NONE: Self = Self { object: std::ptr::null_mut(), destroy: None };
-
     pub fn object(&self) -> *mut c_void {
         self.object
     }

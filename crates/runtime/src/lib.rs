@@ -1,9 +1,9 @@
 //! The SYCL runtime. The core owns the standard's rules; `backend` holds what differs between devices.
 
+pub mod allocation;
 pub mod aspect;
 pub mod async_error;
 pub mod backend;
-#[cfg(doc)]
 pub mod buffer;
 pub mod bundle;
 pub mod context;
@@ -11,7 +11,6 @@ pub mod device;
 pub mod device_filter;
 pub mod error;
 pub mod handle;
-#[cfg(doc)]
 pub mod handler;
 pub mod info;
 mod loader;
@@ -20,6 +19,9 @@ pub mod pixels;
 pub mod platform;
 pub mod program;
 pub mod property;
+pub mod queue;
 pub mod reduction;
+pub mod schedule;
 pub mod stream;
 mod trace;
+pub mod usm;

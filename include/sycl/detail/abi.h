@@ -65,6 +65,13 @@ enum class ErrorCode : int32_t {
   backend_mismatch,
 };
 
+enum class CaptureKind : uint32_t {
+  kernel,
+  /// One without an `interop_handle`, which can use its accessors only on the host, whatever their target.
+  host_task,
+  interop_task,
+};
+
 /// Descriptors that always have the same answer share a query.
 enum class DeviceQuery : uint32_t {
   device_type,
@@ -199,6 +206,26 @@ enum class FilteringMode : uint32_t {
   linear,
 };
 
+/// `sycl::info::event_command_status`.
+enum class Status : uint32_t {
+  submitted,
+  running,
+  complete,
+};
+
+/// The descriptors of `sycl::info::event_profiling`.
+enum class Moment : uint32_t {
+  submit,
+  start,
+  end,
+};
+
+enum class MemoryKind : uint32_t {
+  host,
+  device,
+  shared,
+};
+
 /// What a record holds. The first thirteen are `sycl::stream_manipulator`.
 enum class StreamToken : uint16_t {
   flush,
@@ -282,9 +309,13 @@ struct Error;
 
 struct ErrorReport;
 
+struct Event;
+
 struct Handler;
 
 struct Platform;
+
+struct Queue;
 
 /// A C++ object that the runtime owns. Destroying it runs user code, so no lock may be held then.
 struct Foreign {
@@ -360,11 +391,36 @@ struct LaunchSize {
   uint64_t local_size[3];
 };
 
-struct ReductionPlan {
-  size_t groups;
-  size_t group_size;
-  /// How many of the range's ids each work-item takes, at most.
-  size_t rounds;
+/// The bytes of a C++ object. Invariant: they are readable during the call, and there is at least one.
+struct ObjectBytes {
+  const void *start;
+  size_t size;
+};
+
+/// An exception that left a host task, unless `exception` is empty.
+struct Thrown {
+  /// A `std::exception_ptr`.
+  Foreign exception;
+  /// Its `what()`, or null if it has none.
+  const char *message;
+};
+
+struct HostTask {
+  Foreign function;
+  Thrown (*run)(void *function, const Device *device);
+};
+
+/// The elements of `accessor`, or the memory at `pointer` if that is null.
+struct MemoryOperand {
+  Option<Borrowed<Accessor>> accessor;
+  const void *pointer;
+};
+
+/// A `device_global` or `specialization_id` object in the host program.
+struct HostVariable {
+  const void *address;
+  size_t size;
+  size_t align;
 };
 
 /// Red, green, blue and alpha. A double holds any channel exactly.
@@ -394,19 +450,39 @@ struct ImageSampler {
   FilteringMode filtering;
 };
 
+/// A call of a handler, which C++ makes so that the handler's exceptions cross no Rust frame.
+struct Delivery {
+  Deliver deliver;
+  void *handler;
+  Option<Box<ErrorReport>> report;
+};
+
+struct ReductionPlan {
+  size_t groups;
+  size_t group_size;
+  /// How many of the range's ids each work-item takes, at most.
+  size_t rounds;
+};
+
+/// An array to allocate. `align` is what the user asked for, or zero.
+struct UsmRequest {
+  size_t count;
+  size_t element_bytes;
+  size_t element_align;
+  size_t align;
+};
+
+struct PointerOrigin {
+  MemoryKind kind;
+  const Device *device;
+};
+
 struct StreamRecord {
   uint32_t work_item;
   StreamToken token;
   /// The size of the value's type.
   uint16_t bytes;
   uint64_t value;
-};
-
-/// A call of a handler, which C++ makes so that the handler's exceptions cross no Rust frame.
-struct Delivery {
-  Deliver deliver;
-  void *handler;
-  Option<Box<ErrorReport>> report;
 };
 
 extern "C" {
@@ -447,7 +523,7 @@ void resycl_buffer_set_final_data(const Buffer *buffer, FinalData destination) n
 
 void resycl_buffer_set_write_back(const Buffer *buffer, bool enabled) noexcept;
 
-/// Checks the region and `no_init`. `data` gets the buffer's start, or null for the device target: see `require`.
+/// Checks the region and `no_init`. `data` gets the first element, or null for the device target: see `require`.
 Option<Box<Error>> resycl_accessor_create(Borrowed<Buffer> buffer,
                                           const AccessDescription *description,
                                           MaybeUninit<Handle<Accessor>> *accessor,
@@ -545,6 +621,10 @@ const Platform *resycl_context_platform(const Context *context) noexcept;
 
 const Properties *resycl_context_properties(const Context *context) noexcept;
 
+Option<Box<Error>> resycl_context_check_member(const Context *context,
+                                               const Device *device)
+noexcept;
+
 /// # Safety
 Box<Error> resycl_error_new(ErrorCode code, const char *message) noexcept;
 
@@ -554,21 +634,54 @@ const char *resycl_error_message(const Error *error) noexcept;
 
 void resycl_error_free(Box<Error> _error) noexcept;
 
-/// Makes the accessor a requirement, if it is not one yet. `data` gets the buffer's start for this command group.
+Box<Handler> resycl_handler_create(Borrowed<Queue> queue) noexcept;
+
+void resycl_handler_free(Box<Handler> _handler) noexcept;
+
+Option<Box<Error>> resycl_handler_submit(Handler *handler,
+                                         MaybeUninit<Handle<Event>> *event)
+noexcept;
+
+const Device *resycl_handler_device(const Handler *handler) noexcept;
+
+/// A null event is one that was moved from.
+void resycl_handler_depend_on(Handler *handler, Option<Borrowed<Event>> event) noexcept;
+
+/// Makes the accessor a requirement, if it is not one yet. `data` gets its first element for this command group.
 Option<Box<Error>> resycl_handler_require(Handler *handler,
                                           Borrowed<Accessor> accessor,
                                           MaybeUninit<void*> *data)
 noexcept;
+
+Option<Box<Error>> resycl_handler_set_barrier(Handler *handler, bool waits_for_all) noexcept;
+
+/// Accessors that this thread copies from now until the command is set belong to it.
+void resycl_handler_begin_capture(Handler *handler, CaptureKind kind) noexcept;
+
+/// A local accessor's copy constructor calls this on the host, so that a kernel without work-groups can be refused.
+void resycl_local_accessor_copied()
+noexcept;
+
+Option<Box<Error>> resycl_handler_set_kernel(Handler *handler,
+                                             const KernelRecord *record,
+                                             const LaunchSize *size,
+                                             ObjectBytes closure)
+noexcept;
+
+Option<Box<Error>> resycl_handler_set_kernel_object(Handler *handler,
+                                                    Borrowed<Bundle> bundle,
+                                                    KernelId id,
+                                                    const LaunchSize *size)
+noexcept;
+
+/// Takes over the task, even on failure.
+Option<Box<Error>> resycl_handler_set_host_task(Handler *handler, HostTask task) noexcept;
 
 /// Reserves local memory. `offset` counts from `__resycl_local_memory()`.
 Option<Box<Error>> resycl_handler_local_memory(Handler *handler,
                                                size_t bytes,
                                                size_t align,
                                                MaybeUninit<size_t> *offset)
-noexcept;
-
-/// A local accessor's copy constructor calls this on the host, so that a kernel without work-groups can be refused.
-void resycl_local_accessor_copied()
 noexcept;
 
 /// Zeroed device memory: a 64-bit count, then `capacity` bytes, of which the counted ones are printed on completion.
@@ -588,16 +701,51 @@ Option<Box<Error>> resycl_handler_counter(Handler *handler,
                                           MaybeUninit<uint32_t*> *counter)
 noexcept;
 
-const Device *resycl_handler_device(const Handler *handler) noexcept;
+Option<Box<Error>> resycl_handler_use_bundle(Handler *handler, Borrowed<Bundle> bundle) noexcept;
 
-/// Accessors that this thread copies from now until the command is set belong to it.
-void resycl_handler_begin_capture(Handler *handler, AccessTarget target) noexcept;
+Option<Box<Error>> resycl_handler_set_constant(Handler *handler,
+                                               const void *id,
+                                               ObjectBytes value)
+noexcept;
 
-Option<Box<Error>> resycl_handler_set_kernel(Handler *handler,
-                                             const KernelRecord *record,
-                                             const LaunchSize *size,
-                                             const void *closure,
-                                             size_t closure_bytes)
+/// `value` gets the address of the constant's bytes, which may not be aligned.
+Option<Box<Error>> resycl_handler_constant(Handler *handler,
+                                           const void *id,
+                                           MaybeUninit<const void*> *value)
+noexcept;
+
+/// `bytes` serves only between two pointers.
+Option<Box<Error>> resycl_handler_copy(Handler *handler,
+                                       MemoryOperand to,
+                                       MemoryOperand from,
+                                       size_t bytes)
+noexcept;
+
+/// `count` serves only for a pointer.
+Option<Box<Error>> resycl_handler_fill(Handler *handler,
+                                       MemoryOperand to,
+                                       ObjectBytes pattern,
+                                       size_t count)
+noexcept;
+
+Option<Box<Error>> resycl_handler_update_host(Handler *handler,
+                                              Option<Borrowed<Accessor>> accessor)
+noexcept;
+
+Option<Box<Error>> resycl_handler_prefetch(Handler *handler,
+                                           const void *start,
+                                           size_t bytes)
+noexcept;
+
+/// Keeps `owner` until the command is complete.
+void resycl_handler_keep(Handler *handler, Foreign owner) noexcept;
+
+/// Where the queue's device has `bytes` of a device global, from `offset` on.
+Option<Box<Error>> resycl_handler_global_address(const Handler *handler,
+                                                 HostVariable variable,
+                                                 size_t offset,
+                                                 size_t bytes,
+                                                 MaybeUninit<void*> *address)
 noexcept;
 
 size_t resycl_answer_size(const Answer *answer) noexcept;
@@ -644,17 +792,6 @@ BackendKind resycl_platform_backend(const Platform *platform) noexcept;
 
 Box<Answer> resycl_platform_info(const Platform *platform, PlatformQuery query) noexcept;
 
-/// The kernel of `unit` with this key and size, or null.
-const KernelRecord *resycl_find_kernel(const UnitRecord *unit,
-                                       const char *key,
-                                       size_t closure_size)
-noexcept;
-
-ReductionPlan resycl_plan_reduction(const Device *device,
-                                    size_t ids,
-                                    size_t bytes_per_group)
-noexcept;
-
 size_t resycl_pixel_bytes(ImageFormat format) noexcept;
 
 /// # Safety
@@ -676,8 +813,85 @@ Color resycl_pixels_sample(const Pixels *image,
                            float z)
 noexcept;
 
+/// The kernel of `unit` with this key and size, or null.
+const KernelRecord *resycl_find_kernel(const UnitRecord *unit,
+                                       const char *key,
+                                       size_t closure_size)
+noexcept;
+
+/// A null context stands for the default one of the device's platform.
+Option<Box<Error>> resycl_queue_create(Option<Borrowed<Context>> context,
+                                       const Device *device,
+                                       AsyncHandler handler,
+                                       const Properties *properties,
+                                       MaybeUninit<Handle<Queue>> *queue)
+noexcept;
+
+Handle<Queue> resycl_queue_retain(Borrowed<Queue> queue) noexcept;
+
+void resycl_queue_release(Handle<Queue> _queue) noexcept;
+
+const Device *resycl_queue_device(const Queue *queue) noexcept;
+
+/// The queue keeps the reference.
+const Context *resycl_queue_context(const Queue *queue) noexcept;
+
+const Properties *resycl_queue_properties(const Queue *queue) noexcept;
+
+Option<Box<Error>> resycl_queue_wait(const Queue *queue) noexcept;
+
+Delivery resycl_queue_take_errors(const Queue *queue) noexcept;
+
+/// An event that is already complete.
+Handle<Event> resycl_event_create() noexcept;
+
+Handle<Event> resycl_event_retain(Borrowed<Event> event) noexcept;
+
+void resycl_event_release(Handle<Event> _event) noexcept;
+
+/// Null if the event came from no queue.
+const Device *resycl_event_device(const Event *event) noexcept;
+
+Option<Box<Error>> resycl_event_wait(const Event *event) noexcept;
+
+/// Gives the errors of one queue at a time, until there are none.
+Delivery resycl_event_take_errors(const Event *event) noexcept;
+
+Option<Box<Error>> resycl_event_status(const Event *event, MaybeUninit<Status> *status) noexcept;
+
+Option<Box<Error>> resycl_event_time(const Event *event,
+                                     Moment moment,
+                                     MaybeUninit<uint64_t> *nanoseconds)
+noexcept;
+
+void resycl_event_wait_list(const Event *event,
+                            void *list,
+                            void (*append)(void *list, Handle<Event> dependency))
+noexcept;
+
+ReductionPlan resycl_plan_reduction(const Device *device,
+                                    size_t ids,
+                                    size_t bytes_per_group)
+noexcept;
+
 /// The bytes of records to reserve for a stream of `characters` characters.
 size_t resycl_stream_capacity(size_t characters) noexcept;
+
+/// `device` is ignored for host memory, and may then be null.
+Option<Box<Error>> resycl_usm_allocate(Borrowed<Context> context,
+                                       const Device *device,
+                                       MemoryKind kind,
+                                       const UsmRequest *request,
+                                       MaybeUninit<void*> *pointer)
+noexcept;
+
+Option<Box<Error>> resycl_usm_free(void *pointer) noexcept;
+
+/// Returns false if `pointer` is in no allocation of `context`.
+bool resycl_usm_find(const Context *context,
+                     const void *pointer,
+                     MaybeUninit<PointerOrigin> *origin)
+noexcept;
 
 }  // extern "C"
 

@@ -47,6 +47,8 @@ struct internals {
       return object.handle_.get();
   }
 
+  template <class Kernel> static auto id_of(const Kernel &kernel) noexcept { return raw(kernel.id_); }
+
   template <class Object, class... Arguments> static Object make(Arguments &&...arguments) {
     return Object(static_cast<Arguments &&>(arguments)...);
   }

@@ -23,12 +23,12 @@ template <class Launch>
 void set_kernel(handler &group, const abi::KernelRecord *record, const abi::LaunchSize &size, const Launch &launch) {
   abi::Handler *runtime = command_group(group);
   if constexpr (__is_trivially_copyable(Launch)) {
-    check(abi::resycl_handler_set_kernel(runtime, record, &size, &launch, sizeof launch));
+    check(abi::resycl_handler_set_kernel(runtime, record, &size, {&launch, sizeof launch}));
   } else {
     // Each accessor in the copy asks the runtime for its memory on this device.
-    abi::resycl_handler_begin_capture(runtime, abi::AccessTarget::device);
+    abi::resycl_handler_begin_capture(runtime, abi::CaptureKind::kernel);
     const Launch captured(launch);
-    check(abi::resycl_handler_set_kernel(runtime, record, &size, &captured, sizeof captured));
+    check(abi::resycl_handler_set_kernel(runtime, record, &size, {&captured, sizeof captured}));
   }
 }
 

@@ -1,6 +1,6 @@
 //! The C functions of buffers and accessors.
 
-use super::{AccessDescription, Accessor, Buffer, BufferDescription, FinalData};
+use super::{AccessDescription, Accessor, Buffer, BufferDescription, FinalData, Region};
 use crate::error::{Error, output};
 use crate::handle::{Borrowed, Handle};
 use crate::property::Properties;
@@ -21,7 +21,7 @@ pub extern "C" fn resycl_buffer_create(
 #[unsafe(no_mangle)]
 pub extern "C" fn resycl_buffer_create_part(
     parent: Borrowed<Buffer>,
-    region: &super::Region,
+    region: &Region,
     buffer: &mut MaybeUninit<Handle<Buffer>>,
 ) -> Option<Box<Error>> {
     output(buffer, || Buffer::part_of(parent.share(), region).map(Handle::new))
@@ -56,7 +56,7 @@ pub extern "C" fn resycl_buffer_set_write_back(buffer: &Buffer, enabled: bool) {
     buffer.set_write_back(enabled);
 }
 
-/// Checks the region and `no_init`. `data` gets the buffer's start, or null for the device target: see `require`.
+/// Checks the region and `no_init`. `data` gets the first element, or null for the device target: see `require`.
 #[unsafe(no_mangle)]
 pub extern "C" fn resycl_accessor_create(
     buffer: Borrowed<Buffer>,
@@ -66,7 +66,7 @@ pub extern "C" fn resycl_accessor_create(
 ) -> Option<Box<Error>> {
     output(accessor, || {
         let accessor = Accessor::new(buffer.share(), description)?;
-        *data = accessor.host_address()?.cast();
+        *data = accessor.host_address()?.0.cast();
         Ok(Handle::new(accessor))
     })
 }
@@ -75,7 +75,7 @@ pub extern "C" fn resycl_accessor_create(
 #[unsafe(no_mangle)]
 pub extern "C" fn resycl_accessor_copy(accessor: Borrowed<Accessor>, data: &mut *mut c_void) -> Handle<Accessor> {
     if let Some(address) = crate::handler::capture_accessor(&accessor) {
-        *data = address.cast();
+        *data = address.0.cast();
     }
     accessor.share().into()
 }

@@ -1,2 +1,125 @@
+//! A command group while the user's function fills it in.
+
 mod abi;
-pub struct Handler {}
+mod capture;
+mod host_task;
+mod kernel;
+mod memory;
+
+pub use capture::{CaptureKind, capture_accessor};
+pub use memory::Operand;
+
+use crate::allocation::Address;
+use crate::buffer::{AccessTarget, Accessor, Place, Requirement};
+use crate::error::{Error, ErrorCode, Result};
+use crate::queue::{Barrier, Queue, Submission};
+use crate::schedule::{Event, HostPart, Step};
+use capture::Capture;
+use kernel::Kernel;
+use smallvec::SmallVec;
+use std::sync::Arc;
+
+pub struct Handler {
+    queue: Arc<Queue>,
+    submission: Submission,
+    uses: SmallVec<[Use; 4]>,
+    /// Steps that prepare for the command's own, and steps that follow them.
+    before: Vec<Step>,
+    after: Vec<Step>,
+    has_command: bool,
+    capture: Capture,
+    kernel: Kernel,
+}
+
+/// What the command does with one accessor.
+struct Use {
+    accessor: Arc<Accessor>,
+    place: Place,
+    writes: bool,
+    discards: bool,
+}
+
+impl Handler {
+    pub fn new(queue: Arc<Queue>) -> Self {
+        let (submission, uses, before, after, capture, kernel) = Default::default();
+        Self { queue, submission, uses, before, after, has_command: false, capture, kernel }
+    }
+
+    pub fn depend_on(&mut self, event: Arc<Event>) {
+        self.submission.dependencies.push(event);
+    }
+
+    /// Returns the address of the accessor's first element.
+    pub fn require(&mut self, accessor: Arc<Accessor>) -> Result<Address> {
+        let used = self.use_of(accessor)?;
+        Ok(used.accessor.elements(used.place)?.start())
+    }
+
+    fn use_of(&mut self, accessor: Arc<Accessor>) -> Result<&mut Use> {
+        let known = self.uses.iter().position(|used| Arc::ptr_eq(&used.accessor, &accessor));
+        let index = known.unwrap_or(self.uses.len());
+        if known.is_none() {
+            accessor.check_usable_in(self.queue.context())?;
+            let description = accessor.description();
+            let is_for_device = description.target == AccessTarget::Device;
+            let place = if is_for_device { Place::of(self.queue.device()) } else { Place::Host };
+            self.uses.push(Use { place, writes: description.writes, discards: accessor.discards(), accessor });
+        }
+        Ok(&mut self.uses[index])
+    }
+
+    /// With `waits_for_all`, the barrier also follows every earlier command of the queue.
+    pub fn set_barrier(&mut self, waits_for_all: bool) -> Result<()> {
+        self.begin_command()?;
+        self.submission.barrier = if waits_for_all { Barrier::Full } else { Barrier::HoldsLater };
+        Ok(())
+    }
+
+    fn begin_command(&mut self) -> Result<()> {
+        if std::mem::replace(&mut self.has_command, true) {
+            let reason = "a command group can have only one kernel, memory operation or host task";
+            return Err(Error::new(ErrorCode::Invalid, reason));
+        }
+        Ok(())
+    }
+
+    fn host_part(&mut self) -> &mut HostPart {
+        self.submission.host.get_or_insert_default()
+    }
+
+    pub fn submit(&mut self) -> Result<Arc<Event>> {
+        self.kernel.add_launch(&self.queue, &mut self.submission.steps)?;
+        self.share_through_mutexes()?;
+        if !self.before.is_empty() || !self.after.is_empty() {
+            self.submission.steps.insert_many(0, self.before.drain(..));
+            self.submission.steps.extend(self.after.drain(..));
+        }
+        let ends_on_lane = self.submission.host.is_none();
+        let requirements: SmallVec<[_; 8]> = (self.uses.iter())
+            .map(|&Use { ref accessor, place, writes, discards }| Requirement {
+                span: accessor.span(),
+                place,
+                writes,
+                discards,
+                ends_on_lane,
+            })
+            .collect();
+        self.queue.submit(std::mem::take(&mut self.submission), &requirements)
+    }
+
+    /// While a buffer's `use_mutex` is unlocked its data is on the host, where the user may read and change it.
+    fn share_through_mutexes(&mut self) -> Result<()> {
+        for used in &mut self.uses {
+            let Some(mutex) = used.accessor.mutex() else { continue };
+            self.submission.host.get_or_insert_default().mutexes.push(mutex);
+            let place = std::mem::replace(&mut used.place, Place::Host);
+            if place != Place::Host {
+                self.before.push(used.accessor.copy_step(Place::Host, place)?);
+                if used.writes {
+                    self.after.push(used.accessor.copy_step(place, Place::Host)?);
+                }
+            }
+        }
+        Ok(())
+    }
+}

@@ -151,7 +151,7 @@ impl Device {
             Query::PrintfBufferSize => Answer::number(1u32 << 20),
 
             Query::AddressBits => Answer::number(usize::BITS),
-            Query::MemBaseAddrAlign => Answer::number(16 * u64::BITS),
+            Query::MemBaseAddrAlign => Answer::number(crate::buffer::BASE_ALIGN as u32 * u8::BITS),
             Query::GlobalMemSize | Query::MaxMemAllocSize | Query::MaxConstantBufferSize => {
                 Answer::number(info.global_memory)
             }

@@ -1,0 +1,260 @@
+//! The progress of one command.
+
+use super::Lane;
+use super::command::{self, Successors, Waiting};
+use crate::backend::{Marker, now};
+use crate::error::{Error, ErrorCode, Result};
+use parking_lot::{Condvar, Mutex, MutexGuard};
+use smallvec::SmallVec;
+use std::sync::{Arc, Weak};
+
+/// cbindgen:ignore
+pub type Events = SmallVec<[Arc<Event>; 4]>;
+
+/// `sycl::info::event_command_status`.
+#[repr(u32)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Status {
+    Submitted,
+    Running,
+    Complete,
+}
+
+/// The descriptors of `sycl::info::event_profiling`.
+#[repr(u32)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Moment {
+    Submit,
+    Start,
+    End,
+}
+
+#[derive(Clone, Copy, Default, PartialEq)]
+enum Stage {
+    #[default]
+    Blocked,
+    OnHost,
+    /// At this position of the lane's stream.
+    Issued(u64),
+    Complete,
+}
+
+#[derive(Clone)]
+enum Time {
+    Host(u64),
+    Device(Arc<dyn Marker>),
+}
+
+pub struct Event {
+    lane: Option<Arc<Lane>>,
+    is_timed: bool,
+    /// The thread that made the host accessor which this event stands for.
+    holder: Option<libc::pthread_t>,
+    state: Mutex<State>,
+    resolved: Condvar,
+}
+
+#[derive(Default)]
+struct State {
+    stage: Stage,
+    marker: Option<Arc<dyn Marker>>,
+    successors: Successors,
+    /// Weak, or a chain of commands would never be freed.
+    wait_list: SmallVec<[Weak<Event>; 2]>,
+    /// By [`Moment`].
+    times: Option<Box<[Option<Time>; 3]>>,
+}
+
+impl State {
+    fn is_resolved(&self) -> bool {
+        matches!(self.stage, Stage::Issued(_) | Stage::Complete)
+    }
+
+    fn note(&mut self, moment: Moment, time: impl FnOnce() -> Option<Time>) {
+        if let Some(times) = &mut self.times {
+            times[moment as usize] = time();
+        }
+    }
+}
+
+fn this_thread() -> libc::pthread_t {
+    // SAFETY: no preconditions. Unlike `std::thread::current`, it works in the destructors of a thread's variables.
+    unsafe { libc::pthread_self() }
+}
+
+impl Event {
+    /// The event of a command that has yet to be submitted.
+    pub fn new(lane: Option<Arc<Lane>>, is_timed: bool) -> Arc<Self> {
+        let times = is_timed.then(|| Box::new([Some(Time::Host(now())), None, None]));
+        let state = Mutex::new(State { times, ..State::default() });
+        Arc::new(Self { lane, is_timed, holder: None, state, resolved: Condvar::new() })
+    }
+
+    /// An event without a command, which stays unresolved until [`Self::complete`].
+    pub fn held_by_this_thread() -> Arc<Self> {
+        let (state, resolved) = Default::default();
+        Arc::new(Self { lane: None, is_timed: false, holder: Some(this_thread()), state, resolved })
+    }
+
+    pub fn lane(&self) -> Option<&Arc<Lane>> {
+        self.lane.as_ref()
+    }
+
+    pub(super) fn is_timed(&self) -> bool {
+        self.is_timed
+    }
+
+    pub fn is_resolved(&self) -> bool {
+        self.state.lock().is_resolved()
+    }
+
+    pub fn is_held_by_this_thread(&self) -> bool {
+        self.holder.is_some_and(|holder| holder == this_thread()) && !self.is_resolved()
+    }
+
+    /// Whether anything that `lane` runs from now on comes after this event.
+    pub fn precedes_work_on(&self, lane: &Arc<Lane>) -> bool {
+        match self.state.lock().stage {
+            Stage::Issued(_) => self.lane.as_ref().is_some_and(|own| Arc::ptr_eq(own, lane)),
+            stage => stage == Stage::Complete,
+        }
+    }
+
+    pub fn status(&self) -> Result<Status> {
+        let stage = self.state.lock().stage;
+        Ok(match stage {
+            Stage::Blocked => Status::Submitted,
+            Stage::OnHost => Status::Running,
+            Stage::Issued(position) => {
+                if !self.marker()?.map_or(Ok(true), |marker| marker.is_reached())? {
+                    return Ok(Status::Running);
+                }
+                self.issued_lane().stream.note_reached(position);
+                Status::Complete
+            }
+            Stage::Complete => Status::Complete,
+        })
+    }
+
+    /// An event whose device has failed counts as complete: nothing more will come of it.
+    pub fn is_complete(&self) -> bool {
+        !matches!(self.status(), Ok(Status::Submitted | Status::Running))
+    }
+
+    pub fn wait_until_resolved(&self) -> Result<()> {
+        self.lock_resolved().map(drop)
+    }
+
+    pub fn wait(&self) -> Result<()> {
+        let state = self.lock_resolved()?;
+        let (Stage::Issued(position), marker) = (state.stage, state.marker.clone()) else { return Ok(()) };
+        drop(state);
+        let stream = &self.issued_lane().stream;
+        if !stream.has_reached(position) {
+            // An event without a marker is the last of its stream.
+            marker.map_or_else(|| stream.finish(), |marker| marker.wait())?;
+            stream.note_reached(position);
+        }
+        Ok(())
+    }
+
+    /// The direct dependencies that came from a queue and that something still refers to.
+    pub fn wait_list(&self) -> Vec<Arc<Self>> {
+        let list = self.state.lock().wait_list.clone();
+        list.iter().filter_map(Weak::upgrade).filter(|event| event.lane.is_some()).collect()
+    }
+
+    pub fn nanoseconds(&self, moment: Moment) -> Result<u64> {
+        if !self.is_timed {
+            let reason = "the event has no profile: its queue lacks the property queue::enable_profiling";
+            return Err(Error::new(ErrorCode::Invalid, reason));
+        }
+        if moment != Moment::Submit {
+            self.wait()?;
+        }
+        let times = self.state.lock().times.clone().unwrap_or_default();
+        // A device's clock is only approximately the host's, and the moments must be in order.
+        times[..=moment as usize].iter().try_fold(0, |latest, time| match time {
+            Some(Time::Host(time)) => Ok(latest.max(*time)),
+            Some(Time::Device(marker)) => Ok(latest.max(marker.nanoseconds()?)),
+            None => Err(Error::new(ErrorCode::Profiling, "the device could not time the command")),
+        })
+    }
+
+    /// Resolves an event whose work was on the host, and starts what waited for it.
+    pub fn complete(&self) {
+        let mut state = self.state.lock();
+        state.note(Moment::End, || Some(Time::Host(now())));
+        command::release(self.resolve(state, Stage::Complete));
+    }
+
+    pub(super) fn set_running_on_host(&self) {
+        let mut state = self.state.lock();
+        state.stage = Stage::OnHost;
+        state.note(Moment::Start, || Some(Time::Host(now())));
+    }
+
+    pub(super) fn set_issued(
+        &self,
+        position: u64,
+        start: Option<Arc<dyn Marker>>,
+        end: Option<Arc<dyn Marker>>,
+    ) -> Successors {
+        let mut state = self.state.lock();
+        state.marker.clone_from(&end);
+        state.note(Moment::Start, || start.map(Time::Device));
+        state.note(Moment::End, || end.map(Time::Device));
+        self.resolve(state, Stage::Issued(position))
+    }
+
+    pub(super) fn set_wait_list(&self, dependencies: &Events) {
+        self.state.lock().wait_list = dependencies.iter().map(Arc::downgrade).collect();
+    }
+
+    /// Returns false, and does nothing, if the event is resolved.
+    pub(super) fn add_successor(&self, successor: &Arc<Waiting>) -> bool {
+        let mut state = self.state.lock();
+        let is_pending = !state.is_resolved();
+        if is_pending {
+            state.successors.push(Arc::clone(successor));
+        }
+        is_pending
+    }
+
+    /// The marker of a resolved event, or `None` if it is known to be complete.
+    pub(super) fn marker(&self) -> Result<Option<Arc<dyn Marker>>> {
+        self.lane.as_ref().map_or(Ok(None), |lane| lane.marker_of(self))
+    }
+
+    pub(super) fn marker_or(&self, mark: impl FnOnce() -> Result<Arc<dyn Marker>>) -> Result<Option<Arc<dyn Marker>>> {
+        let mut state = self.state.lock();
+        if !matches!(state.stage, Stage::Issued(position) if !self.issued_lane().stream.has_reached(position)) {
+            return Ok(None);
+        }
+        if state.marker.is_none() {
+            state.marker = Some(mark()?);
+        }
+        Ok(state.marker.clone())
+    }
+
+    fn issued_lane(&self) -> &Lane {
+        self.lane.as_ref().expect("only a lane issues events")
+    }
+
+    fn resolve(&self, mut state: MutexGuard<State>, stage: Stage) -> Successors {
+        state.stage = stage;
+        let successors = std::mem::take(&mut state.successors);
+        drop(state);
+        self.resolved.notify_all();
+        successors
+    }
+
+    fn lock_resolved(&self) -> Result<MutexGuard<'_, State>> {
+        let mut state = self.state.lock();
+        if !state.is_resolved() && command::is_current_task(self) {
+            return Err(Error::new(ErrorCode::Invalid, "a host task waits for its own completion"));
+        }
+        self.resolved.wait_while(&mut state, |state| !state.is_resolved());
+        Ok(state)
+    }
+}

@@ -1,0 +1,112 @@
+//! A back end's stream, with a count of its progress and the memory that its kernels share.
+
+use super::{Step, push_pruning};
+use crate::allocation::{Address, Allocation};
+use crate::backend::{MemoryKind, Stream};
+use crate::context::Context;
+use crate::device::Device;
+use crate::error::Result;
+use parking_lot::Mutex;
+use std::sync::atomic::AtomicU64;
+use std::sync::atomic::Ordering::{AcqRel, Acquire};
+use std::sync::{Arc, Weak};
+
+pub const SCRATCH_ALIGN: usize = 256;
+
+/// cbindgen:ignore
+static STREAMS: Mutex<Vec<Weak<CountedStream>>> = Mutex::new(Vec::new());
+
+pub struct CountedStream {
+    pub device: &'static Device,
+    pub(super) backend: Arc<dyn Stream>,
+    /// How many commands have been issued, and how many of them are known to be complete.
+    issued: AtomicU64,
+    reached: AtomicU64,
+    scratch: Mutex<Scratch>,
+    /// Pending kernels use its device globals.
+    pub context: Arc<Context>,
+}
+
+/// A stream runs one kernel at a time, so all of its kernels can use the same memory.
+#[derive(Default)]
+struct Scratch {
+    /// Each is at least twice the size of the one before, which pending kernels may still use.
+    blocks: Vec<Allocation>,
+    counter: Option<Allocation>,
+}
+
+impl CountedStream {
+    pub(super) fn new(context: Arc<Context>, device: &'static Device) -> Result<Arc<Self>> {
+        let (issued, reached, scratch) = Default::default();
+        let backend = device.backend().create_stream()?;
+        let stream = Arc::new(Self { device, backend, issued, reached, scratch, context });
+        push_pruning(&mut STREAMS.lock(), Arc::downgrade(&stream), |stream| stream.strong_count() > 0);
+        Ok(stream)
+    }
+
+    /// Returns the position at which the steps are complete, even if only some of them could be issued.
+    pub(super) fn issue(&self, steps: &[Step]) -> (u64, Result<()>) {
+        // SAFETY: the invariant of `Step`.
+        let outcome = steps.iter().try_for_each(|step| unsafe { self.backend.enqueue(step.operation()) });
+        (self.issued.fetch_add(1, AcqRel) + 1, outcome)
+    }
+
+    pub(super) fn has_reached(&self, position: u64) -> bool {
+        self.reached.load(Acquire) >= position
+    }
+
+    pub(super) fn note_reached(&self, position: u64) {
+        self.reached.fetch_max(position, AcqRel);
+    }
+
+    pub(super) fn is_idle(&self) -> bool {
+        self.has_reached(self.issued.load(Acquire))
+    }
+
+    /// Waits for everything that has been issued.
+    pub fn finish(&self) -> Result<()> {
+        let position = self.issued.load(Acquire);
+        if !self.has_reached(position) {
+            self.backend.finish()?;
+            self.note_reached(position);
+        }
+        Ok(())
+    }
+
+    /// Issues the steps and waits for them.
+    pub(super) fn run(&self, steps: &[Step]) -> Result<()> {
+        let (_, outcome) = self.issue(steps);
+        outcome.and(self.finish())
+    }
+
+    pub fn scratch(&self, bytes: usize) -> Result<Address> {
+        const FIRST_BLOCK: usize = 64 << 10;
+        let blocks = &mut self.scratch.lock().blocks;
+        let size = match blocks.last() {
+            Some(block) if block.bytes() >= bytes => return Ok(block.start()),
+            Some(block) => block.bytes() * 2,
+            None => FIRST_BLOCK,
+        };
+        let block = Allocation::new(self.device, MemoryKind::Device, size.max(bytes), SCRATCH_ALIGN)?;
+        Ok(blocks.push_mut(block).start())
+    }
+
+    /// A 32-bit word that is zero between kernels.
+    pub fn counter(&self) -> Result<Address> {
+        let mut scratch = self.scratch.lock();
+        if let Some(counter) = &scratch.counter {
+            return Ok(counter.start());
+        }
+        let counter = Allocation::new(self.device, MemoryKind::Device, size_of::<u32>(), SCRATCH_ALIGN)?;
+        self.issue(&[Step::zero(counter.start(), counter.bytes())]).1?;
+        Ok(scratch.counter.insert(counter).start())
+    }
+}
+
+/// Waits for what has been issued to the chosen devices. Failures are left for the queues' own waits to report.
+pub fn finish_issued_work(is_chosen: impl Fn(&Device) -> bool) {
+    let streams: Vec<_> = STREAMS.lock().iter().filter_map(Weak::upgrade).collect();
+    for stream in streams.iter().filter(|stream| is_chosen(stream.device)) {
+        let _ = stream.finish();
+    }
+}

@@ -1,0 +1,104 @@
+//! Unified shared memory: allocation, and finding the allocation that a pointer is in.
+
+use crate::allocation::Allocation;
+use crate::backend::MemoryKind;
+use crate::context::Context;
+use crate::device::Device;
+use crate::error::{Error, ErrorCode, Result, output, status};
+use crate::handle::Borrowed;
+use crate::schedule::finish_issued_work;
+use parking_lot::RwLock;
+use std::collections::BTreeMap;
+use std::ffi::c_void;
+use std::mem::MaybeUninit;
+use std::sync::Arc;
+
+/// That of `max_align_t`.
+const FUNDAMENTAL_ALIGN: usize = 16;
+
+struct Entry {
+    allocation: Allocation,
+    origin: PointerOrigin,
+    context: Arc<Context>,
+}
+
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub struct PointerOrigin {
+    pub kind: MemoryKind,
+    pub device: &'static Device,
+}
+
+/// An array to allocate. `align` is what the user asked for, or zero.
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub struct UsmRequest {
+    pub count: usize,
+    pub element_bytes: usize,
+    pub element_align: usize,
+    pub align: usize,
+}
+
+/// By start address.
+/// cbindgen:ignore
+static ALLOCATIONS: RwLock<BTreeMap<usize, Entry>> = RwLock::new(BTreeMap::new());
+
+/// Gives null for an empty request, an alignment that is no power of two, and a lack of memory.
+fn allocate(context: Arc<Context>, origin: PointerOrigin, request: UsmRequest) -> Result<*mut c_void> {
+    context.check_member(origin.device)?;
+    let bytes = request.count.checked_mul(request.element_bytes).unwrap_or(0);
+    if bytes == 0 || request.align.count_ones() > 1 {
+        return Ok(std::ptr::null_mut());
+    }
+    let align = request.align.max(request.element_align).max(FUNDAMENTAL_ALIGN);
+    let allocation = match Allocation::new(origin.device, origin.kind, bytes, align) {
+        Err(error) if error.code == ErrorCode::MemoryAllocation => return Ok(std::ptr::null_mut()),
+        outcome => outcome?,
+    };
+    let start = allocation.start().0;
+    ALLOCATIONS.write().insert(start.addr(), Entry { allocation, origin, context });
+    Ok(start.cast())
+}
+
+/// `device` is ignored for host memory, and may then be null.
+#[unsafe(no_mangle)]
+pub extern "C" fn resycl_usm_allocate(
+    context: Borrowed<Context>,
+    device: Option<&'static Device>,
+    kind: MemoryKind,
+    request: &UsmRequest,
+    pointer: &mut MaybeUninit<*mut c_void>,
+) -> Option<Box<Error>> {
+    let device = device.filter(|_| kind != MemoryKind::Host).unwrap_or(context.devices()[0]);
+    output(pointer, || allocate(context.share(), PointerOrigin { kind, device }, *request))
+}
+
+#[unsafe(no_mangle)]
+pub extern "C" fn resycl_usm_free(pointer: *mut c_void) -> Option<Box<Error>> {
+    if pointer.is_null() {
+        return None;
+    }
+    status(|| {
+        let entry = ALLOCATIONS.write().remove(&pointer.addr()).ok_or_else(|| {
+            Error::new(ErrorCode::Invalid, format!("sycl::free: {pointer:p} is not the start of a live USM allocation"))
+        })?;
+        // The standard leaves this wait to the user, but programs rely on the drivers that do it for them.
+        finish_issued_work(|device| entry.context.contains(device));
+        Ok(())
+    })
+}
+
+/// Returns false if `pointer` is in no allocation of `context`.
+#[unsafe(no_mangle)]
+pub extern "C" fn resycl_usm_find(
+    context: &Context,
+    pointer: *const c_void,
+    origin: &mut MaybeUninit<PointerOrigin>,
+) -> bool {
+    let allocations = ALLOCATIONS.read();
+    let nearest = allocations.range(..=pointer.addr()).next_back();
+    nearest
+        .filter(|&(start, entry)| pointer.addr() - start < entry.allocation.bytes() && *entry.context == *context)
+        .map(|(_, entry)| origin.write(entry.origin))
+        .is_some()
+}
