@@ -212,8 +212,8 @@ impl<'c> Value<'c> {
         if !self.is_instruction() || self.opcode() != other.opcode() {
             return;
         }
-        let flags: [(bool, fn(Self, bool)); 6] = [
-            (other.has_nsw(), Self::set_nsw),
+        let flags = [
+            (other.has_nsw(), Self::set_nsw as fn(Self, bool)),
             (other.has_nuw(), Self::set_nuw),
             (other.is_exact(), Self::set_exact),
             (other.is_non_negative(), Self::set_non_negative),
