@@ -2,6 +2,7 @@
 
 mod arguments;
 mod atomics;
+mod hierarchical;
 mod local_memory;
 mod printf;
 mod work_items;
@@ -28,7 +29,9 @@ pub fn prepare<'a>(gathered: &'a Gathered<'a>) -> Result<Vec<PreparedKernel<'a>>
     }
 
     work_items::describe_builtins(module);
+    hierarchical::keep_scopes_apart(module);
     inline_everything(module)?;
+    hierarchical::lower(module)?;
     work_items::make_axes_constant(module);
     atomics::lower(module)?;
     printf::pack_values(module);
