@@ -42,7 +42,6 @@ impl<'a> Job<'a> {
     fn lower(&self, libraries: &LibraryPaths) -> Result<(Vec<CompiledKernel>, Vec<u8>)> {
         let lowering = target::lowering(&self.target, libraries)?;
         let context = Context::new();
-        context.discard_value_names();
         let gathered = gather::gather(&context, self, lowering.as_ref())?;
         let mut kernels: Vec<PreparedKernel> = prepare::prepare(&gathered)?;
         let code = lowering.lower(&gathered.module, &mut kernels, &unit_of(self.containers[0])?.options)?;
