@@ -5,7 +5,7 @@ use crate::names::{self, demangle};
 use crate::target::Lowering;
 use crate::{Error, Result};
 use resycl_image::{Container, DeviceIr, Digest, Kernel, Target, Unit, Variable};
-use resycl_ir::{Context, Linkage, Module, Value};
+use resycl_ir::{Builder, Context, Linkage, Module, Place, Value};
 
 pub struct Gathered<'c> {
     pub module: Module<'c>,
@@ -106,6 +106,7 @@ impl<'a, 'c> Gatherer<'a, 'c> {
             function.internalize();
         }
         if ir.target.as_ref().is_none_or(|target| matches!(target, Target::Cpu(_))) {
+            copy_by_value_arguments(&module);
             self.lowering.adopt(&module)?;
         }
         Ok(module)
@@ -136,6 +137,28 @@ impl<'a, 'c> Gatherer<'a, 'c> {
         }
         module.link(part)?;
         Ok(true)
+    }
+}
+
+/// Spells out the copy that `byval` implies. LLVM cannot inline such a call once the stack has its own address space.
+fn copy_by_value_arguments(module: &Module) {
+    let layout = module.data_layout();
+    for function in module.functions().into_iter().filter(|function| !crate::math::provides(&function.name())) {
+        for index in 0..function.parameters().len() {
+            let place = Place::Parameter(index);
+            let Some(ty) = function.attribute(place, "byval").and_then(|byval| byval.type_value()) else { continue };
+            let alignment = function.attribute(place, "align").and_then(|align| align.int_value()).unwrap_or(1) as u32;
+            function.remove_attribute(place, "byval");
+            for call in function.calls() {
+                let Some(entry) = call.function().and_then(Value::entry_block) else { continue };
+                let copy = Builder::at_start(entry).alloca(ty);
+                copy.set_alignment(alignment.max(copy.alignment()));
+                let size = module.context().const_i64(layout.size_of(ty) as i64);
+                Builder::before(call).memcpy(copy, call.operand(index), size, alignment);
+                call.set_operand(index, copy);
+                call.remove_attribute(place, "byval");
+            }
+        }
     }
 }
 
