@@ -25,16 +25,22 @@ public:
   constexpr std::size_t &operator[](int dimension) noexcept { return values_[dimension]; }
   constexpr std::size_t operator[](int dimension) const noexcept { return values_[dimension]; }
 
+// A loop would keep the operands in memory until it was unrolled, and with them the launch that holds them.
+#define RESYCL_FOR_EACH_DIMENSION(...)                                                                                 \
+  if constexpr (constexpr int i = 0; true) __VA_ARGS__;                                                                \
+  if constexpr (constexpr int i = 1; Dimensions > i) __VA_ARGS__;                                                      \
+  if constexpr (constexpr int i = 2; Dimensions > i) __VA_ARGS__;
+
   friend constexpr bool operator==(const Derived &lhs, const Derived &rhs) noexcept {
     bool equal = true;
-    for (int i = 0; i < Dimensions; ++i) equal &= lhs.values_[i] == rhs.values_[i];
+    RESYCL_FOR_EACH_DIMENSION(equal &= lhs.values_[i] == rhs.values_[i])
     return equal;
   }
   friend constexpr bool operator!=(const Derived &lhs, const Derived &rhs) noexcept { return !(lhs == rhs); }
 
 #define RESYCL_ELEMENTWISE(EXPRESSION)                                                                                 \
   Derived result;                                                                                                      \
-  for (int i = 0; i < Dimensions; ++i) result.values_[i] = EXPRESSION;                                                 \
+  RESYCL_FOR_EACH_DIMENSION(result.values_[i] = EXPRESSION)                                                            \
   return result;
 #define RESYCL_BINARY(OP)                                                                                              \
   friend constexpr Derived operator OP(const Derived &lhs, const Derived &rhs) noexcept {                              \
@@ -71,6 +77,7 @@ public:
 #undef RESYCL_BINARY_AND_ASSIGNMENT
 #undef RESYCL_BINARY
 #undef RESYCL_ELEMENTWISE
+#undef RESYCL_FOR_EACH_DIMENSION
 
   friend constexpr Derived operator+(const Derived &rhs) noexcept { return rhs; }
   friend constexpr Derived operator-(const Derived &rhs) noexcept { return 0 - rhs; }

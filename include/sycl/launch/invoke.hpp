@@ -23,8 +23,7 @@ template <class Function, class... Arguments> constexpr bool is_kernel_taking() 
     return is_callable<void, Function, Arguments..., kernel_handler>;
 }
 
-template <class Function, class... Arguments>
-void invoke_kernel(const Function &function, Arguments &&...arguments) {
+template <class Function, class... Arguments> void invoke_kernel(const Function &function, Arguments &&...arguments) {
   static_assert(is_kernel_taking<Function, Arguments...>(),
                 "the kernel cannot be called. It must be const (not a mutable lambda), and take the launch's item, "
                 "nd_item or group with the same dimensions, then `auto &` for each reduction");

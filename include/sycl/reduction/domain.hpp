@@ -18,7 +18,7 @@ template <int Dimensions> struct nd_range_domain {
     return launch_size(one_group, one_group);
   }
 
-  template <class Function, class... Reducers> void visit(const Function &function, Reducers &...reducers) const {
+  template <class Function, class... Reducers> void visit(const Function &function, Reducers &&...reducers) const {
     if (extent.get_global_range().size() != 0)
       detail::invoke_kernel(function, nd_item<Dimensions>(internal{}, extent.get_offset()), reducers...);
   }
@@ -39,7 +39,7 @@ template <int Dimensions, class Offset> struct range_domain {
     return launch_size<1>(planned.groups * planned.group_size, planned.group_size);
   }
 
-  template <class Function, class... Reducers> void visit(const Function &function, Reducers &...reducers) const {
+  template <class Function, class... Reducers> void visit(const Function &function, Reducers &&...reducers) const {
     const auto call = [&](const id<Dimensions> &index) {
       if constexpr (std::is_same_v<Offset, no_offset>)
         detail::invoke_kernel(function, item_for<Dimensions, Function, Reducers &...>(internal{}, index, extent),

@@ -8,53 +8,46 @@
 
 namespace sycl::detail {
 
+// Position keeps two reductions of one type apart as base classes.
 template <std::size_t Position, class Description> struct planned_reduction {
   using partial_type = typename Description::partial_type;
-  static constexpr std::size_t bytes_per_group = sizeof(partial_type) * Description::count;
+  static constexpr std::size_t count = Description::count;
+  static constexpr std::size_t bytes_per_group = sizeof(partial_type) * count;
+
+  // A work-item's partial results. They can stay in registers only if nothing else is stored with them.
+  struct share {
+    alignas(partial_type) unsigned char bytes[bytes_per_group != 0 ? bytes_per_group : 1];
+    partial_type *partials() { return reinterpret_cast<partial_type *>(bytes); }
+  };
 
   Description description;
   partial_type *group_totals; // by variable, then by work-group
-};
 
-// One work-item's part in a reduction.
-template <class Description> class reduction_share {
-  using partial_type = typename Description::partial_type;
-  static constexpr std::size_t count = Description::count;
-
-public:
-  template <std::size_t Position>
-  explicit reduction_share(const planned_reduction<Position, Description> &planned)
-      : reducer(planned.description.combiner, partials()), description_(planned.description),
-        group_totals_(planned.group_totals) {
-    for (std::size_t i = 0; i < count; ++i) overwrite(partials()[i], description_.combiner.start());
+  share start() const {
+    share own;
+    for (std::size_t i = 0; i < count; ++i) overwrite(own.partials()[i], description.combiner.start());
+    return own;
   }
 
-  template <class Group> void write_group_totals(const Group &g) {
+  typename Description::reducer_type reducer_for(share &own) const { return {description.combiner, own.partials()}; }
+
+  template <class Group> void write_group_totals(const Group &g, share &own) const {
     for (std::size_t i = 0; i < count; ++i) {
-      const partial_type total = sycl::reduce_over_group(g, partials()[i], description_.combiner);
-      if (g.leader()) overwrite(group_totals_[i * g.get_group_linear_range() + g.get_group_linear_id()], total);
+      const partial_type total = sycl::reduce_over_group(g, own.partials()[i], description.combiner);
+      if (g.leader()) overwrite(group_totals[i * g.get_group_linear_range() + g.get_group_linear_id()], total);
     }
   }
 
   template <class Group> void write_results(const Group &g) const {
     const std::size_t groups = g.get_group_linear_range();
     for (std::size_t i = 0; i < count; ++i) {
-      partial_type total = description_.combiner.start();
+      partial_type total = description.combiner.start();
       for (std::size_t other = place_in(g); other < groups; other += size_of(g))
-        total = description_.combiner(total, group_totals_[i * groups + other]);
-      total = sycl::reduce_over_group(g, total, description_.combiner);
-      if (g.leader()) description_.finish(i, total);
+        total = description.combiner(total, group_totals[i * groups + other]);
+      total = sycl::reduce_over_group(g, total, description.combiner);
+      if (g.leader()) description.finish(i, total);
     }
   }
-
-  typename Description::reducer_type reducer;
-
-private:
-  partial_type *partials() { return reinterpret_cast<partial_type *>(storage_); }
-
-  const Description &description_;
-  partial_type *group_totals_;
-  alignas(partial_type) unsigned char storage_[sizeof(partial_type) * (count != 0 ? count : 1)];
 };
 
 // Whether all other work-groups have already called this. The caller then sees what their leaders wrote.
@@ -73,15 +66,13 @@ template <class Domain, class Function, class... Planned> struct reducing_launch
   Domain domain;
   std::uint32_t *finished_groups;
 
-  void operator()() const {
-    run(reduction_share<decltype(Planned::description)>(static_cast<const Planned &>(*this))...);
-  }
+  void operator()() const { run(Planned::start()...); }
 
-  template <class... Shares> void run(Shares &&...shares) const {
-    domain.visit(function, shares.reducer...);
+  void run(typename Planned::share &&...shares) const {
+    domain.visit(function, Planned::reducer_for(shares)...);
     const group<Domain::dimensions> g(internal{});
-    (shares.write_group_totals(g), ...);
-    if (detail::finishes_last(g, finished_groups)) (shares.write_results(g), ...);
+    (Planned::write_group_totals(g, shares), ...);
+    if (detail::finishes_last(g, finished_groups)) (Planned::write_results(g), ...);
   }
 };
 

@@ -4,12 +4,11 @@
 #include <algorithm>
 
 // Too large for a slot for each sub-group, and not a whole number of words.
-struct bulky {
-  explicit bulky(unsigned seed) {
-    for (unsigned char &byte : bytes) byte = seed++;
-  }
-  bool operator==(const bulky &other) const { return bytes[0] == other.bytes[0] && bytes[40] == other.bytes[40]; }
-  unsigned char bytes[41];
+struct [[gnu::packed]] bulky {
+  explicit bulky(unsigned seed) : head(seed), tail(seed + 1) {}
+  bool operator==(const bulky &other) const { return head == other.head && tail == other.tail; }
+  long head, middle[3] = {};
+  char tail;
 };
 
 template <class Group> void check_group(Group g, check::expectation expect) {

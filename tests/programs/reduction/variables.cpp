@@ -8,7 +8,7 @@ const sycl::property::reduction::initialize_to_identity from_identity;
 struct interval {
   interval(double low, double high) : low(low), high(high) {}
   double low, high;
-  char padding[30] = {};
+  double unused[3] = {}; // makes it too large for a slot for each sub-group
 };
 
 struct hull {
