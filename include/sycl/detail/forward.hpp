@@ -8,7 +8,18 @@
 namespace sycl {
 
 enum class access_mode { read, write, read_write, discard_write, discard_read_write, atomic };
-enum class target { device, host_task, constant_buffer, local, host_buffer, global_buffer = device };
+// The last three are SYCL 1.2.1's, and no accessor takes them.
+enum class target {
+  device,
+  global_buffer = device,
+  host_task,
+  constant_buffer,
+  local,
+  host_buffer,
+  image,
+  host_image,
+  image_array,
+};
 enum class image_target { device, host_task };
 
 namespace access {
