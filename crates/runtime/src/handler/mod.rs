@@ -123,3 +123,7 @@ impl Handler {
         Ok(())
     }
 }
+
+/// cbindgen:ignore
+#[cfg(test)]
+mod tests;
