@@ -1,6 +1,7 @@
 //! Memory that is freed when it is dropped.
 
 use crate::backend::MemoryKind;
+use crate::backend::cpu::memory as heap;
 use crate::device::Device;
 use crate::error::{Error, ErrorCode, Result};
 use std::alloc::Layout;
@@ -42,8 +43,7 @@ impl Allocation {
 
     pub fn on_heap(bytes: usize, align: usize) -> Result<Self> {
         let layout = layout(bytes, align)?;
-        // SAFETY: the size is not zero.
-        let start = NonNull::new(unsafe { std::alloc::alloc(layout) }).ok_or_else(|| failure(bytes, align))?;
+        let start = heap::allocate(layout.size(), align)?;
         Ok(Self { start: Address(start.as_ptr()), layout, source: None })
     }
 
@@ -57,11 +57,9 @@ impl Allocation {
 }
 
 fn layout(bytes: usize, align: usize) -> Result<Layout> {
-    Layout::from_size_align(bytes.max(1), align).map_err(|_| failure(bytes, align))
-}
-
-fn failure(bytes: usize, align: usize) -> Error {
-    Error::new(ErrorCode::MemoryAllocation, format!("cannot allocate {bytes} bytes with the alignment {align}"))
+    Layout::from_size_align(bytes.max(1), align).map_err(|_| {
+        Error::new(ErrorCode::MemoryAllocation, format!("cannot allocate {bytes} bytes with the alignment {align}"))
+    })
 }
 
 impl Drop for Allocation {
@@ -69,9 +67,10 @@ impl Drop for Allocation {
         let (size, align) = (self.layout.size(), self.layout.align());
         // SAFETY: these are the arguments of the allocation, and the owner has waited for its users.
         unsafe {
+            let start = NonNull::new_unchecked(self.start.0);
             match self.source {
-                Some((device, kind)) => device.backend().free(NonNull::new_unchecked(self.start.0), kind, size, align),
-                None => std::alloc::dealloc(self.start.0, self.layout),
+                Some((device, kind)) => device.backend().free(start, kind, size, align),
+                None => heap::free(start, size, align),
             }
         }
     }

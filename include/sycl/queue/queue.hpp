@@ -138,8 +138,9 @@ public:
   RESYCL_PARALLEL_FOR(nd_range<Dimensions>, int Dimensions, class First)
 #undef RESYCL_PARALLEL_FOR
 
-  template <class Name = detail::unnamed_kernel, class Function, int Dimensions>
-  event parallel_for(range<Dimensions> size, id<Dimensions> offset, const Function &function) {
+  // The offset has dimensions of its own to deduce, so that an empty list of events cannot pass for one.
+  template <class Name = detail::unnamed_kernel, class Function, int Dimensions, int OffsetDimensions>
+  event parallel_for(range<Dimensions> size, id<OffsetDimensions> offset, const Function &function) {
     return parallel_for<Name>(size, offset, events(), function);
   }
   template <class Name = detail::unnamed_kernel, class Function, int Dimensions>

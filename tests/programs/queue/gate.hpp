@@ -8,9 +8,8 @@
 class gate {
 public:
   explicit gate(sycl::queue &queue) {
-    event = queue.submit([&](sycl::handler &group) {
-      group.host_task([opened = opening_.get_future()] { opened.wait(); });
-    });
+    event = queue.submit(
+        [&](sycl::handler &group) { group.host_task([opened = opening_.get_future()] { opened.wait(); }); });
   }
   void open() { opening_.set_value(); }
 

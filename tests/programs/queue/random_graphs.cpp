@@ -24,11 +24,13 @@ bool matches_sequential_run(std::vector<sycl::queue> queues, sycl::buffer<unsign
     for (int step = 0; step < 300; ++step) {
       const std::size_t to = random() % buffer_count, from = random() % buffer_count, kind = random() % 4;
       queues[random() % queues.size()].submit([&](sycl::handler &group) {
-        sycl::accessor target(buffers[to], group), count(steps, group);
+        sycl::accessor target(buffers[to], group);
+        // All threads count every tenth step in one buffer. The other steps capture an empty accessor.
+        const auto count = step % 10 == 0 ? sycl::accessor(steps, group) : sycl::accessor<unsigned>();
         sycl::accessor source(buffers[from], group, sycl::read_only);
         const auto update = [=](std::size_t index) {
           target[index] = mix(target[index], source[index]);
-          if (index == 0) ++count[0];
+          if (index == 0 && !count.empty()) ++count[0];
         };
         if (kind != 0) return group.parallel_for(length, update);
         group.host_task([=] {
@@ -61,6 +63,6 @@ int main() {
     for (std::thread &thread : threads) thread.join();
   }
   for (bool is_right : results) CHECK(is_right);
-  CHECK_EQ(steps, 300 * results.size());
+  CHECK_EQ(steps, 30 * results.size());
   return check::status();
 }

@@ -22,6 +22,7 @@ int main() {
                             [=](sycl::nd_item<1> item) { second[item.get_global_id(0)][2] += 30; });
   last = queue.parallel_for(0, last, [=](sycl::id<1>) { second[0][0] = 0; });
   last = queue.memcpy(nullptr, nullptr, 0, last);
+  queue.parallel_for(sycl::range(1), {}, [](sycl::id<1>) {});
   queue.memcpy(result.data(), second, count * sizeof(triple), last).wait();
 
   CHECK(result[0] == triple{11, 22, 33});

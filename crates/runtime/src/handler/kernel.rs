@@ -2,12 +2,12 @@
 
 use super::Handler;
 use crate::allocation::{Address, Allocation};
-use crate::backend::{MemoryKind, Shape};
+use crate::backend::MemoryKind;
 use crate::bundle::Bundle;
 use crate::error::{Error, ErrorCode, Result};
 use crate::program::{self, Arguments, Executable, Geometry, KernelRecord, SpecializationConstants};
 use crate::queue::Queue;
-use crate::schedule::{SCRATCH_ALIGN, Step, Steps};
+use crate::schedule::{SCRATCH_ALIGN, Step};
 use resycl_image::KernelKind;
 use std::ffi::c_void;
 use std::sync::Arc;
@@ -22,9 +22,7 @@ pub struct LaunchSize {
 
 #[derive(Default)]
 pub struct Kernel {
-    /// `None` without a kernel, and for one without work-items.
-    launch: Option<(&'static KernelRecord, &'static Executable, Shape)>,
-    closure: Arguments,
+    launched: Option<(&'static KernelRecord, &'static Executable)>,
     local_bytes: usize,
     scratch_bytes: usize,
     constants: SpecializationConstants,
@@ -33,15 +31,14 @@ pub struct Kernel {
 
 impl Kernel {
     /// Constants and a bundle may be given after the kernel, so this comes last.
-    pub fn add_launch(&mut self, queue: &Queue, steps: &mut Steps) -> Result<()> {
-        let Some((record, executable, shape)) = self.launch else { return Ok(()) };
+    pub fn bind(&mut self, queue: &Queue, steps: &mut [Step]) -> Result<()> {
+        let (Some((record, executable)), [Step::Launch { arguments, .. }]) = (self.launched, steps) else {
+            return Ok(());
+        };
         if let Some(bundle) = &self.bundle {
             self.constants = bundle.constants_for(record, queue.device())?;
         }
-        executable.bind(&mut self.closure, queue.context(), &self.constants)?;
-        let arguments = std::mem::take(&mut self.closure);
-        steps.push(Step::Launch { function: Arc::clone(executable.function()), shape, arguments });
-        Ok(())
+        executable.bind(arguments, queue.context(), &self.constants)
     }
 
     fn constants(&mut self) -> Result<&mut SpecializationConstants> {
@@ -76,20 +73,23 @@ impl Handler {
         self.end_capture()?;
         self.begin_command()?;
         let executable = program::resolve(record, self.queue.device())?;
-        if self.capture.has_local_accessor && executable.kernel().kind != KernelKind::NdRange {
+        let has_groups = executable.kernel().kind == KernelKind::NdRange;
+        if self.capture.has_local_accessor && !has_groups {
             let name = &executable.kernel().name;
             let reason = format!("the kernel `{name}` captures a local accessor, so it needs an nd_range");
             return Err(Error::new(ErrorCode::KernelArgument, reason));
         }
         let &LaunchSize { dimensions, global_size, local_size } = size;
-        let has_groups = executable.kernel().kind == KernelKind::NdRange;
         let local_bytes = if has_groups { self.kernel.local_bytes as u64 } else { 0 };
         let shape = executable.shape(&Geometry { dimensions, global_size, local_size, local_bytes })?;
         if let (Some(bundle), Some(record)) = (&self.kernel.bundle, record) {
             bundle.constants_for(record, self.queue.device())?;
         }
-        self.kernel.launch = record.zip(shape).map(|(record, shape)| (record, executable, shape));
-        self.kernel.closure.extend_from_slice(closure);
+        self.kernel.launched = record.zip(Some(executable));
+        if let Some(shape) = shape {
+            let (function, arguments) = (Arc::clone(executable.function()), Arguments::from_slice(closure));
+            self.submission.steps.push(Step::Launch { function, shape, arguments });
+        }
         Ok(())
     }
 

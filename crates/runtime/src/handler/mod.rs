@@ -88,7 +88,7 @@ impl Handler {
     }
 
     pub fn submit(&mut self) -> Result<Arc<Event>> {
-        self.kernel.add_launch(&self.queue, &mut self.submission.steps)?;
+        self.kernel.bind(&self.queue, &mut self.submission.steps)?;
         self.share_through_mutexes()?;
         if !self.before.is_empty() || !self.after.is_empty() {
             self.submission.steps.insert_many(0, self.before.drain(..));

@@ -103,6 +103,8 @@ impl Command {
             if self.dependencies.is_empty() {
                 return lane.issue(&self.event, &self.steps);
             }
+            // Even without steps, it must not be complete before the dependencies that were left to the lane.
+            self.host = Some(Box::new(HostPart { follows_lane: true, ..HostPart::default() }));
         }
         workers::spawn(move || self.supervise());
         (Successors::new(), Ok(()))

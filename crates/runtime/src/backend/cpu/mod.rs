@@ -3,7 +3,7 @@
 mod hooks;
 mod kernel;
 mod machine;
-mod memory;
+pub mod memory;
 mod pool;
 mod stream;
 mod team;

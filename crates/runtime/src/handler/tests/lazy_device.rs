@@ -3,7 +3,7 @@
 use crate::backend::{self, DeviceInfo, Marker, MemoryKind, Module, Operation, Stream};
 use crate::device::Device;
 use crate::error::{Error, ErrorCode, Result};
-use crate::platform::BackendKind;
+use crate::platform::SOURCES;
 use parking_lot::Mutex;
 use resycl_image::{CpuLevel, Target};
 use std::alloc::Layout;
@@ -50,7 +50,7 @@ struct LazyDevice(Arc<Driver>, DeviceInfo);
 
 pub fn lazy_device(driver: &Arc<Driver>, uses_host_memory: bool) -> &'static Device {
     let info = DeviceInfo { uses_host_memory, ..DeviceInfo::default() };
-    Device::new(BackendKind::Opencl, Arc::new(LazyDevice(Arc::clone(driver), info)))
+    Device::new(&SOURCES[0], Arc::new(LazyDevice(Arc::clone(driver), info)))
 }
 
 impl backend::Device for LazyDevice {
@@ -129,7 +129,9 @@ impl Stream for LazyStream {
     fn follow(&self, marker: &Arc<dyn Marker>) -> Result<bool> {
         let point = (&**marker as &dyn Any).downcast_ref::<Point>();
         let point = point.filter(|point| Arc::ptr_eq(&point.stream.driver, &self.driver));
-        Ok(point.map(|point| self.push(Work::Follow { stream: point.stream.index, position: point.position })).is_some())
+        Ok(point
+            .map(|point| self.push(Work::Follow { stream: point.stream.index, position: point.position }))
+            .is_some())
     }
 
     fn finish(&self) -> Result<()> {

@@ -82,7 +82,11 @@ fn data_moves_only_where_it_is_needed() {
         let queue = queue(lazy_device(&driver, uses_host_memory), false);
         let buffer = buffer(&mut words, HostData::Writable, &Properties::default());
         for value in [7, 8, 9] {
-            fill(&queue, Operand::Accessor(access(&buffer, region(4, filled.clone()), AccessTarget::Device, true)), value);
+            fill(
+                &queue,
+                Operand::Accessor(access(&buffer, region(4, filled.clone()), AccessTarget::Device, true)),
+                value,
+            );
         }
         drop(buffer);
         assert_eq!(words, if filled.end == 4 { [9; 4] } else { [9, 9, 3, 4] });
@@ -127,4 +131,14 @@ fn a_refused_command_leaves_its_queue_usable() {
     assert_eq!(handler.submit().err().map(|error| error.code), Some(ErrorCode::FeatureNotSupported));
     fill(&queue, word(&mut value), 3).wait().unwrap();
     assert_eq!(value, 3);
+}
+
+#[test]
+fn an_empty_command_waits_for_both_its_lane_and_another_back_end() {
+    let mut values = [0, 0];
+    let queues = [(); 2].map(|()| queue(lazy_device(&Arc::default(), false), false));
+    let events = [0, 1].map(|index| fill(&queues[index], word(&mut values[index]), 5));
+    let empty = submit(&queues[0], |handler| events.into_iter().for_each(|event| handler.depend_on(event)));
+    empty.wait().unwrap();
+    assert_eq!(values, [5, 5]);
 }

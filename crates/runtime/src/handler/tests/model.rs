@@ -50,12 +50,17 @@ impl Run {
         let part = Buffer::part_of(Arc::clone(&self.buffers[buffer]), &region(WORDS, start..start + extent));
         let offset = self.random.usize(..=extent - length);
         let first = buffer * WORDS + start + offset;
-        Choice { view: part.unwrap().into(), region: region(extent, offset..offset + length), words: first..first + length }
+        Choice {
+            view: part.unwrap().into(),
+            region: region(extent, offset..offset + length),
+            words: first..first + length,
+        }
     }
 
     fn step(&mut self) {
         let queue = Arc::clone(self.random.choice(&self.queues).unwrap());
-        let length = if self.random.bool() { self.random.usize(1..=BLOCKS) * BLOCK } else { self.random.usize(1..BLOCK) };
+        let length =
+            if self.random.bool() { self.random.usize(1..=BLOCKS) * BLOCK } else { self.random.usize(1..BLOCK) };
         let (buffer, writes) = (self.random.usize(..BUFFERS), self.random.bool());
         let Choice { view, region, words } = self.choose(buffer, length);
         let on_device = |writes| Operand::Accessor(access(&view, region, AccessTarget::Device, writes));
@@ -101,13 +106,15 @@ impl Run {
 #[test]
 fn random_graphs_match_a_sequential_run() {
     let drivers: [Arc<Driver>; 2] = Default::default();
-    let devices = [(0, false), (0, false), (1, false), (1, true)].map(|(driver, shares)| lazy_device(&drivers[driver], shares));
+    let devices =
+        [(0, false), (0, false), (1, false), (1, true)].map(|(driver, shares)| lazy_device(&drivers[driver], shares));
     for seed in 0..200 {
         let mut random = fastrand::Rng::with_seed(seed);
         let initial: Vec<_> = (0..BUFFERS * WORDS).map(|_| random.u32(..)).collect();
         let mut memory = initial.clone();
         let kinds = [HostData::Writable, HostData::Writable, HostData::ReadOnly];
-        let buffers = memory.chunks_mut(WORDS).zip(kinds).map(|(words, kind)| buffer(words, kind, &Properties::default()));
+        let buffers =
+            memory.chunks_mut(WORDS).zip(kinds).map(|(words, kind)| buffer(words, kind, &Properties::default()));
         let queues = (0..4).map(|_| queue(random.choice(devices).unwrap(), random.bool())).collect();
         let (buffers, model, held, is_wrong) = (buffers.collect(), initial.clone(), Vec::new(), Arc::default());
         let mut run = Run { random, queues, buffers, model, held, is_wrong };
