@@ -19,11 +19,14 @@ template <class T, class Operation> T reduce_lanes(T x, std::uint32_t count, Ope
 
 // Each work-item gets the combination of the first `count` work-items' values. No identity is needed.
 template <class Group, class T, class Operation> T reduce_first(T x, std::uint32_t count, Operation operation) {
-  if constexpr (is_sub_group<Group>)
+  if constexpr (is_sub_group<Group>) {
     return shuffle(reduce_lanes(x, count, operation), 0);
-  else
-    return combine_sub_groups(reduce_lanes(x, lanes_among(count), operation), __resycl_lane() == 0,
-                              sub_groups_holding(count), operation);
+  } else {
+    const std::uint32_t offers = sub_groups_holding(count);
+    // Shows that the result is the same for the whole group, so that a CPU computes it once.
+    if (offers == 0) __builtin_unreachable();
+    return combine_sub_groups(reduce_lanes(x, lanes_among(count), operation), __resycl_lane() == 0, offers, operation);
+  }
 }
 
 // The range must not be empty.

@@ -133,6 +133,10 @@ impl<'c> Markers<'_, 'c> {
         self.call(&format!("expect_stride.{}", value.ty()), value.ty(), &[value, stride])
     }
 
+    pub fn group_barrier(&self) {
+        self.call("group_barrier", self.module.context().void(), &[]);
+    }
+
     pub fn sub_group_barrier(&self) {
         self.call("sub_group_barrier", self.module.context().void(), &[]);
     }

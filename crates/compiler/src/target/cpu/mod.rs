@@ -8,6 +8,7 @@ mod build;
 mod builtin;
 mod entry;
 mod groups;
+mod masks;
 mod plan;
 #[cfg(test)]
 mod tests;
@@ -136,8 +137,11 @@ impl<'c> Job<'_, 'c> {
         private: groups::StateLayout,
     ) -> Result<KernelLayout> {
         atomics::choose_scopes(function);
-        let has_barriers = groups::isolate_barriers(function);
+        let has_barriers = !groups::barriers(function).is_empty();
         if has_barriers {
+            self.run(function, NORMALISE)?;
+            groups::separate_loop_control(self.module, function);
+            groups::isolate_barriers(function);
             self.run(function, NORMALISE)?;
         }
         let local_size = entry::required_local_size(kernel.source);
@@ -174,6 +178,10 @@ impl<'c> Job<'_, 'c> {
             self.module.verify()?;
         }
         self.run(function, AFTER_VECTORISING)?;
+        if lanes > 1 && self.cpu.level != CpuLevel::Avx512 {
+            masks::widen(function);
+            self.run(function, "adce")?;
+        }
         Ok(function)
     }
 

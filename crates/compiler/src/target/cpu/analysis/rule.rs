@@ -14,6 +14,9 @@ pub enum Rule<'c> {
     /// The instruction is linear in stretches of one operand. The guard checks that the operand does not wrap, and
     /// that the first and last lanes' results are as far apart as they would be within one stretch.
     Piecewise { operand: usize, signed: bool },
+    /// An ordering test against a uniform value. If `operand` does not wrap, the test holds in a run of early lanes,
+    /// or else of late ones, so the first and last lanes tell whether it holds for all or for none.
+    Threshold { operand: usize, signed: bool, holds_early: bool },
     /// A test for equality with a uniform value. The guard checks that no lane's `operand` equals it.
     Equality { operand: usize },
 }
@@ -201,7 +204,16 @@ impl<'c> Rules<'_, 'c> {
         let (stride, signed) = match opcode {
             ICmp => match instruction.int_predicate()? {
                 IntPredicate::Eq | IntPredicate::Ne => return Some((0, false, Rule::Equality { operand })),
-                predicate => (0, predicate.is_signed()),
+                predicate => {
+                    use IntPredicate::*;
+                    let holds_below = matches!(predicate, Ult | Ule | Slt | Sle) == (operand == 0);
+                    let rule = Rule::Threshold {
+                        operand,
+                        signed: predicate.is_signed(),
+                        holds_early: holds_below == (stride > 0),
+                    };
+                    return Some((0, false, rule));
+                }
             },
             Call => (stride, min_max_signedness(instruction)?),
             UDiv | SDiv if spans_vector => (0, opcode == SDiv),

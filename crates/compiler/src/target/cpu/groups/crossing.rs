@@ -3,6 +3,7 @@
 use super::super::analysis::{Analysis, Shape};
 use super::super::builtin::{Builtin, is_pure_call};
 use super::super::entry::Parameters;
+use super::barriers::{barriers, shape_in_group};
 use super::{Mapping, Options, StateLayout};
 use resycl_ir::{Block, ControlFlow, DataLayout, Opcode, Type, Value};
 use std::collections::{HashMap, HashSet};
@@ -31,30 +32,13 @@ pub struct Crossings<'c> {
     pub storage: HashMap<Value<'c>, Storage>,
     /// Where each work-item's state says whether it is still running, if some may return while others wait.
     pub running_flag: Option<u64>,
-}
-
-/// Makes each barrier the last instruction before an unconditional branch. Returns whether there is one.
-pub fn isolate_barriers(kernel: Value) -> bool {
-    let barriers = barriers(kernel);
-    for &barrier in &barriers {
-        let (block, next) = barrier.block().zip(barrier.next_instruction()).expect("a call ends no block");
-        block.split_before(next, "");
-    }
-    !barriers.is_empty()
-}
-
-fn barriers(kernel: Value<'_>) -> Vec<Value<'_>> {
-    let calls = Builtin::calls_in(kernel).into_iter();
-    calls.filter(|&(builtin, _)| builtin == Builtin::GroupBarrier).map(|(_, call)| call).collect()
+    /// The blocks that do the same for every work-item, so that a phase made of them need only run once.
+    pub shared_blocks: HashSet<Block<'c>>,
 }
 
 /// The type that holds a value in memory, so that a vector of them is an array.
 pub fn stored_type(ty: Type<'_>) -> Type<'_> {
     ty.int_width().map_or(ty, |bits| ty.context().int(bits.next_power_of_two().max(8)))
-}
-
-fn shape_in_group(builtin: Builtin) -> Shape {
-    if matches!(builtin, Builtin::GroupId(_)) { Shape::UNIFORM } else { Shape::Varying }
 }
 
 fn shape_in_vector(builtin: Builtin, mapping: Mapping) -> Shape {
@@ -127,7 +111,14 @@ impl<'c> Crossings<'c> {
         let mut needed = vec![Vec::new(); starts.len()];
         let mut storage = HashMap::new();
         if waiting.is_empty() {
-            return Self { flow: ControlFlow::new(kernel), starts, needed, storage, running_flag: None };
+            return Self {
+                flow: ControlFlow::new(kernel),
+                starts,
+                needed,
+                storage,
+                running_flag: None,
+                shared_blocks: HashSet::new(),
+            };
         }
 
         let group = Analysis::new(kernel, layout, options.lanes, &shape_in_group);
@@ -168,6 +159,12 @@ impl<'c> Crossings<'c> {
         let divergent = group.root.descendants().into_iter().filter(|node| node.is_divergent(&group.shapes));
         let may_be_missed = divergent.flat_map(|node| node.descendants()).any(|node| waiting.contains(&node.entry));
         let running_flag = may_be_missed.then(|| state.reserve(options.lanes.into(), 1));
-        Self { flow: group.flow, starts, needed, storage, running_flag }
+        let is_shared = |instruction: Value<'c>| {
+            group.shapes.of(instruction).is_uniform()
+                && instruction.condition().is_none_or(|test| group.shapes.of(test).is_uniform())
+        };
+        let shared_blocks =
+            kernel.blocks().into_iter().filter(|block| block.instructions().into_iter().all(is_shared)).collect();
+        Self { flow: group.flow, starts, needed, storage, running_flag, shared_blocks }
     }
 }

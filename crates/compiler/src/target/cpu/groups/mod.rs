@@ -3,11 +3,12 @@
 //! The result is still scalar: it is what each lane runs. Barriers cut the kernel into *phases*, and each phase
 //! becomes a loop over the vectors of a work-group.
 
+mod barriers;
 mod crossing;
 mod phase;
 mod private;
 
-pub use crossing::isolate_barriers;
+pub use barriers::{barriers, isolate_barriers, separate_loop_control};
 pub use private::{StateLayout, place_private_memory};
 
 use super::build::{advance, carrying_loop, coordinates, counted_loop, grid_loop};
@@ -93,9 +94,11 @@ pub fn loop_over_work_items<'c>(
     builder.branch_if(builder.icmp(IntPredicate::Ult, loops.parameters.first, loops.parameters.end), work, done);
     builder.position_at_end(work);
     match options.kind {
-        KernelKind::SingleTask => phases.emit(&|body| body(loops.origin())),
-        KernelKind::Range => phases.emit(&|body| loops.over_range(body)),
-        KernelKind::NdRange => loops.over_groups(|group| phases.emit(&|body| loops.over_group(group, body))),
+        KernelKind::SingleTask => phases.emit(loops.origin(), &|body| body(loops.origin())),
+        KernelKind::Range => phases.emit(loops.origin(), &|body| loops.over_range(body)),
+        KernelKind::NdRange => loops.over_groups(|group| {
+            phases.emit(Position { group, ..loops.origin() }, &|body| loops.over_group(group, body));
+        }),
     }
     builder.branch(done);
     Builder::at_end(done).ret_void();
@@ -126,7 +129,7 @@ impl<'c> Loops<'_, 'c> {
         counted_loop(builder, [first, end], lanes as i64, |index| {
             let mut position = Position { lane: self.markers.sequence(self.constant(0)), ..self.origin() };
             if !is_whole {
-                position.is_active = builder.icmp(IntPredicate::Ult, position.lane, builder.sub(end, index));
+                position.is_active = builder.icmp(IntPredicate::Ult, self.markers.sequence(index), end);
             }
             body(index, position);
         });

@@ -80,8 +80,8 @@ impl<'a, 'c> Phases<'a, 'c> {
         self.module.context().const_i32(phase as i32)
     }
 
-    /// Runs all phases. `for_each_vector` builds the loop that runs one.
-    pub fn emit(&self, for_each_vector: &dyn Fn(Body<'_, 'c>)) {
+    /// Runs all phases. `for_each_vector` builds the loop that runs one, unless it is enough to run it for `leader`.
+    pub fn emit(&self, leader: Position<'c>, for_each_vector: &dyn Fn(Body<'_, 'c>)) {
         let builder = self.builder;
         let heads: Vec<_> = self.crossings.starts.iter().map(|_| self.function.append_block("")).collect();
         let finished = self.function.append_block("");
@@ -92,7 +92,13 @@ impl<'a, 'c> Phases<'a, 'c> {
             let usual = following.first().copied().unwrap_or(FINISHED);
             builder.position_at_end(start);
             builder.store(self.number(usual), self.next_phase);
-            for_each_vector(&mut |position| self.emit_vector(phase, &blocks, start, position));
+            if phase > 0 && blocks.is_subset(&self.crossings.shared_blocks) {
+                self.emit_vector(phase, &blocks, start, leader, None);
+            } else {
+                for_each_vector(&mut |position| {
+                    self.emit_vector(phase, &blocks, start, position, self.crossings.running_flag)
+                });
+            }
             if heads.len() > 1 {
                 Markers { module: self.module, builder }.sub_group_barrier();
             }
@@ -102,7 +108,14 @@ impl<'a, 'c> Phases<'a, 'c> {
         builder.position_at_end(finished);
     }
 
-    fn emit_vector(&self, phase: usize, blocks: &HashSet<Block<'c>>, before_loop: Block<'c>, position: Position<'c>) {
+    fn emit_vector(
+        &self,
+        phase: usize,
+        blocks: &HashSet<Block<'c>>,
+        before_loop: Block<'c>,
+        position: Position<'c>,
+        running_flag: Option<u64>,
+    ) {
         let builder = self.builder;
         let [prologue, done] = [(); 2].map(|()| self.function.append_block(""));
         let continue_if = |condition| {
@@ -111,7 +124,7 @@ impl<'a, 'c> Phases<'a, 'c> {
             builder.position_at_end(next);
         };
         continue_if(position.is_active);
-        let running = self.crossings.running_flag.map(|offset| {
+        let running = running_flag.map(|offset| {
             let byte = self.module.context().i8();
             let flag = item_address(builder, position, offset, 1);
             if phase > 0 {

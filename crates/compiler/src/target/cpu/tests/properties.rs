@@ -185,3 +185,21 @@ fn an_odd_sub_group_size_is_unsupported() {
     case.kernel.attributes.required_sub_group_size = Some(5);
     assert!(case.lower().compiled.unsupported.is_some_and(|reason| reason.contains("sub-groups of 5")));
 }
+
+#[test]
+fn the_fields_of_records_are_moved_together() {
+    let field = |index: u32| {
+        format!(
+            "%from{index} = getelementptr [4 x i32], ptr %input, i64 %id, i64 {index}
+            %value{index} = load i32, ptr %from{index}
+            %to{index} = getelementptr [3 x i32], ptr %output, i64 %id, i64 {}\n",
+            2 - index
+        )
+    };
+    let store = |index| format!("store i32 %value{index}, ptr %to{index}\n");
+    let lowered = lower(KernelKind::Range, &(0..3).map(field).chain((0..3).map(store)).collect::<String>());
+    assert!(lowered.ir.contains(&format!("store <{} x i32>", 3 * lowered.layout().lanes)), "{}", lowered.ir);
+    let mut output = [0; 3 * 77];
+    lowered.run(Grid::line(77), &Vec::from_iter(0..4 * 77 - 1), &mut output);
+    assert_eq!(output, std::array::from_fn(|place| (place / 3 * 4 + 2 - place % 3) as u32));
+}

@@ -53,8 +53,7 @@ impl<'c> Vectoriser<'_, 'c> {
     fn emit_together(&mut self, node: &Node<'c>, mask: Mask<'c>, targets: &Targets<'c>) {
         if node.kind == Kind::Block {
             self.emit_block(node.entry, mask);
-            let condition = condition(node.entry).filter(|_| node.exits.len() > 1).map(|value| self.base(value));
-            return self.branch_together(node, condition, mask, targets);
+            return self.branch_together(node, mask, targets);
         }
         if !node.is_divergent(&self.analysis.shapes) {
             return self.emit_coherent(node, mask, targets, None);
@@ -66,15 +65,13 @@ impl<'c> Vectoriser<'_, 'c> {
         };
     }
 
-    fn branch_together(
-        &mut self,
-        node: &Node<'c>,
-        condition: Option<Value<'c>>,
-        mask: Mask<'c>,
-        targets: &Targets<'c>,
-    ) {
+    fn branch_together(&mut self, node: &Node<'c>, mask: Mask<'c>, targets: &Targets<'c>) {
         let builder = self.builder;
-        let otherwise = condition.map(|condition| self.continue_if(condition, false));
+        let otherwise = condition(node.entry).filter(|_| node.exits.len() > 1).map(|condition| {
+            // A harmless block may run for no lanes, and then its condition may be poison.
+            let condition = self.base(condition);
+            self.continue_if(if mask == Mask::Full { condition } else { builder.freeze(condition) }, false)
+        });
         if node.exits.is_empty() {
             builder.ret_void();
         }
@@ -85,15 +82,10 @@ impl<'c> Vectoriser<'_, 'c> {
         }
     }
 
-    /// Emits a block, and records in `arrivals` where each of its lanes goes.
+    /// Records in `arrivals` where each lane goes from a block that splits.
     fn branch_apart(&mut self, node: &Node<'c>, mask: Mask<'c>, arrivals: &Arrivals<'c>) {
-        let edge_masks = match condition(node.entry).filter(|_| node.exits.len() > 1) {
-            Some(condition) => {
-                let taken = self.restrict(mask, self.wide(condition));
-                vec![Mask::Partial(taken), Mask::Partial(self.builder.xor(self.mask_vector(mask), taken))]
-            }
-            None => vec![mask],
-        };
+        let taken = self.restrict(mask, self.wide(condition(node.entry).expect("a block that splits has a condition")));
+        let edge_masks = [taken, self.builder.xor(self.mask_vector(mask), taken)].map(Mask::Partial);
         for (&exit, edge_mask) in node.exits.iter().zip(edge_masks) {
             self.take_edge(node.entry, exit, edge_mask);
             self.arrive(exit, edge_mask, arrivals);
@@ -165,16 +157,18 @@ impl<'c> Vectoriser<'_, 'c> {
         let builder = self.builder;
         self.emit_block(node.entry, Mask::Full);
         let condition = condition(node.entry).expect("a block that splits has a condition");
-        let (agreed, decision) = if self.shape(condition) == Shape::Varying {
+        let (all, none) = if self.shape(condition) == Shape::Varying {
             let taken = self.wide(condition);
-            let all = self.all(taken);
-            (builder.or(all, builder.not(self.any(taken))), all)
+            (self.all(taken), builder.not(self.any(taken)))
         } else {
-            (self.guard(condition), self.base(condition))
+            self.verdicts(condition)
         };
-        let disagreed = self.continue_if(agreed, true);
-        self.branch_together(node, Some(decision), Mask::Full, targets);
-        builder.position_at_end(disagreed);
+        for (&exit, is_unanimous) in node.exits.iter().zip([all, none]) {
+            let otherwise = self.continue_if(is_unanimous, exit != node.exits[0]);
+            self.take_edge(node.entry, exit, Mask::Full);
+            builder.branch(targets[&exit]);
+            builder.position_at_end(otherwise);
+        }
         self.with_recomputed(condition, |this| this.branch_apart(node, Mask::Full, arrivals));
     }
 
@@ -253,13 +247,14 @@ impl<'c> Vectoriser<'_, 'c> {
             }
             Mask::Partial(lanes)
         });
+        if !member.splits(&self.analysis.shapes) {
+            return self.emit_together(member, mask, &self.arriving_targets(member, mask, &linear.arrivals, next));
+        }
         if member.kind == Kind::Block {
             self.emit_block(member.entry, mask);
             self.branch_apart(member, mask, &linear.arrivals);
-        } else if member.splits(&self.analysis.shapes) {
-            self.emit_divergent(member, mask, &linear.arrivals);
         } else {
-            return self.emit_together(member, mask, &self.arriving_targets(member, mask, &linear.arrivals, next));
+            self.emit_divergent(member, mask, &linear.arrivals);
         }
         builder.branch(next);
     }
@@ -269,9 +264,16 @@ impl<'c> Vectoriser<'_, 'c> {
         if self.analysis.flow.is_loop_header(block) {
             self.forget_incoming(block);
         }
-        for instruction in block.instructions() {
-            if !instruction.is(Opcode::Phi) && !instruction.is_terminator() {
-                self.emit_instruction(instruction, mask);
+        let records = self.find_records(block);
+        let record_of: HashMap<_, _> =
+            records.iter().flat_map(|record| record.members().map(move |field| (field, record))).collect();
+        for instruction in
+            block.instructions().into_iter().filter(|next| !next.is(Opcode::Phi) && !next.is_terminator())
+        {
+            match record_of.get(&instruction) {
+                None => self.emit_instruction(instruction, mask),
+                Some(record) if record.leader() == instruction => self.emit_record(record, mask),
+                Some(_) => {}
             }
         }
     }

@@ -1,12 +1,13 @@
 //! Single instructions: once for all lanes, as a vector instruction, or else once for each active lane.
 
 use super::super::analysis::Shape;
-use super::super::build::{advance, copy};
+use super::super::build::copy;
 use super::super::builtin::{Builtin, intrinsic_called_by};
+use super::repeat::Repeat;
 use super::values::Form;
 use super::wide::is_scalar;
 use super::{Mask, Vectoriser};
-use resycl_ir::{IntPredicate, Opcode, Type, Value};
+use resycl_ir::{Opcode, Type, Value};
 
 /// The types that select one version of an intrinsic.
 #[derive(Clone, Copy)]
@@ -35,14 +36,6 @@ fn vector_form(name: &str) -> Option<(Overload, bool)> {
 
 pub fn has_vector_form(call: Value) -> bool {
     intrinsic_called_by(call).is_some_and(|name| vector_form(&name).is_some()) && is_scalar(call.operand(0).ty())
-}
-
-/// How to emit an instruction for each lane.
-#[derive(Clone, Copy, PartialEq)]
-pub enum Repeat {
-    /// Unrolled, if all lanes are active.
-    Fast,
-    Compact,
 }
 
 impl<'c> Vectoriser<'_, 'c> {
@@ -199,52 +192,5 @@ impl<'c> Vectoriser<'_, 'c> {
             builder.bitcast(builder.trunc(bits, int(new_bits)), self.wide_type(to.scalar()))
         };
         if to.is_vector() { self.assemble(self.wide_type(to), |index, _| element(index)) } else { element(0) }
-    }
-
-    /// Runs an instruction for each active lane, in order.
-    pub(super) fn repeat(&self, instruction: Value<'c>, mask: Mask<'c>, style: Repeat) -> Option<Value<'c>> {
-        self.repeat_with(instruction, mask, style, None)
-    }
-
-    /// The same, where `guarded` is an operand whose guard is known to hold.
-    pub(super) fn repeat_with(
-        &self,
-        instruction: Value<'c>,
-        mask: Mask<'c>,
-        style: Repeat,
-        guarded: Option<Value<'c>>,
-    ) -> Option<Value<'c>> {
-        let builder = self.builder;
-        let stride = |operand| {
-            self.shape(operand).stride().filter(|_| self.shape(operand).is_exact() || guarded == Some(operand))
-        };
-        let prepare = |operand| if stride(operand).is_some() { self.base(operand) } else { self.wide(operand) };
-        let inputs: Vec<_> = instruction.operands().into_iter().map(prepare).collect();
-        let run = |lane: Value<'c>, results: Option<Value<'c>>| {
-            let result = copy(self.builder, instruction, |index, operand| match stride(operand) {
-                Some(0) => inputs[index],
-                Some(stride) => advance(builder, inputs[index], lane, stride),
-                None => self.extract_lane(inputs[index], operand.ty(), lane),
-            });
-            Some(self.insert_lane(results?, result, lane))
-        };
-        let empty = instruction.is_used().then(|| self.wide_type(instruction.ty()).poison());
-        if mask == Mask::Full && style == Repeat::Fast {
-            return (0..self.lanes).fold(empty, |results, lane| run(self.context.const_i64(lane.into()), results));
-        }
-        let (active, before, body) = (self.mask_bits(self.mask_vector(mask)), builder.block(), self.new_block());
-        builder.branch(body);
-        builder.position_at_end(body);
-        let [waiting, earlier] =
-            [Some(active), empty].map(|start| start.map(|start| builder.phi(start.ty(), &[(start, before)])));
-        let waiting = waiting.expect("the mask is always carried");
-        let results = run(self.count_zeros("llvm.cttz", waiting), earlier);
-        let rest = builder.and(waiting, builder.add(waiting, waiting.ty().all_ones()));
-        waiting.add_incoming(rest, body);
-        earlier.zip(results).inspect(|(earlier, results)| earlier.add_incoming(*results, body));
-        let after = self.new_block();
-        builder.branch_if(builder.icmp(IntPredicate::Ne, rest, rest.ty().zero()), body, after);
-        builder.position_at_end(after);
-        results
     }
 }

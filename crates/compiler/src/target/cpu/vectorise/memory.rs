@@ -2,24 +2,24 @@
 
 use super::super::analysis::Shape;
 use super::super::build::copy;
-use super::instruction::Repeat;
+use super::repeat::{Repeat, Source};
 use super::{Mask, Vectoriser};
 use resycl_image::CpuLevel;
 use resycl_ir::{AtomicOperation, Opcode, Place, Type, TypeKind, Value};
 
 /// A plain load or store of a type that vectors hold as memory does.
 #[derive(Clone, Copy)]
-struct Access<'c> {
-    instruction: Value<'c>,
-    pointer: Value<'c>,
+pub struct Access<'c> {
+    pub instruction: Value<'c>,
+    pub pointer: Value<'c>,
     /// `None` for a load.
-    stored: Option<Value<'c>>,
-    ty: Type<'c>,
-    bytes: i64,
+    pub stored: Option<Value<'c>>,
+    pub ty: Type<'c>,
+    pub bytes: i64,
 }
 
 impl<'c> Access<'c> {
-    fn new(instruction: Value<'c>) -> Option<Self> {
+    pub fn new(instruction: Value<'c>) -> Option<Self> {
         let stored = instruction.is(Opcode::Store).then(|| instruction.operand(0));
         let ty = stored.unwrap_or(instruction).ty();
         let bytes = match (ty.kind(), ty.int_width()) {
@@ -47,9 +47,12 @@ impl<'c> Vectoriser<'_, 'c> {
             Shape::Likely(stride) if stride == 0 || stride.abs() == access.bytes => self.either(
                 self.guard(access.pointer),
                 |this| this.strided(access, stride, mask),
-                |this| this.with_recomputed(access.pointer, |this| this.scattered(access, mask, Repeat::Compact)),
+                |this| {
+                    let addresses = this.with_recomputed(access.pointer, |this| this.source(access.pointer));
+                    this.scattered(access, addresses, mask, Repeat::Compact)
+                },
             ),
-            _ => self.scattered(access, mask, Repeat::Fast),
+            _ => self.scattered(access, self.source(access.pointer), mask, Repeat::Fast),
         }
     }
 
@@ -65,10 +68,9 @@ impl<'c> Vectoriser<'_, 'c> {
                 );
                 None
             }
-            _ if stride.abs() != access.bytes && mask == Mask::Full && self.level != CpuLevel::Avx512 => {
-                self.repeat(access.instruction, mask, Repeat::Fast)
+            _ if stride.abs() != access.bytes => {
+                self.scattered(access, self.source(access.pointer), mask, Repeat::Fast)
             }
-            _ if stride.abs() != access.bytes => self.scattered(access, mask, Repeat::Fast),
             _ => match mask {
                 // Without AVX-512, masked stores are slow, and some types have no masked access at all.
                 Mask::Partial(lanes)
@@ -93,7 +95,8 @@ impl<'c> Vectoriser<'_, 'c> {
     fn contiguous(&self, access: Access<'c>, stride: i64, mask: Mask<'c>) -> Option<Value<'c>> {
         let builder = self.builder;
         if mask != Mask::Full && !self.can_mask(access) {
-            return self.repeat_with(access.instruction, mask, Repeat::Compact, Some(access.pointer));
+            let addresses = Source::Strided { base: self.base(access.pointer), stride };
+            return self.scattered(access, addresses, mask, Repeat::Compact);
         }
         let in_order = |vector: Value<'c>| {
             if stride > 0 { vector } else { builder.shuffle(vector, vector.ty().poison(), (0..self.lanes).rev()) }
@@ -115,15 +118,27 @@ impl<'c> Vectoriser<'_, 'c> {
         stored.is_none().then(|| in_order(result))
     }
 
-    fn scattered(&self, access: Access<'c>, mask: Mask<'c>, style: Repeat) -> Option<Value<'c>> {
+    pub(super) fn scattered(
+        &self,
+        access: Access<'c>,
+        addresses: Source<'c>,
+        mask: Mask<'c>,
+        style: Repeat,
+    ) -> Option<Value<'c>> {
+        let has_fixed_offsets = matches!(addresses, Source::Strided { .. }) && mask == Mask::Full;
         let is_native = access.bytes >= 4
-            && (self.level == CpuLevel::Avx512 || self.level == CpuLevel::Avx2 && access.stored.is_none());
+            && match self.level {
+                CpuLevel::Baseline => false,
+                CpuLevel::Avx2 => access.stored.is_none() && !has_fixed_offsets,
+                CpuLevel::Avx512 => true,
+            };
         if !is_native {
-            return self.repeat(access.instruction, mask, style);
+            let operands: Vec<_> =
+                access.stored.map(|value| self.source(value)).into_iter().chain([addresses]).collect();
+            return self.repeat_with(access.instruction, &operands, mask, style);
         }
-        let stored = access.stored.map(|value| self.wide(value));
-        let result =
-            self.masked(["gather", "scatter"], access, self.wide(access.pointer), stored, self.mask_vector(mask));
+        let (stored, addresses) = (access.stored.map(|value| self.wide(value)), self.all_lanes_of(addresses));
+        let result = self.masked(["gather", "scatter"], access, addresses, stored, self.mask_vector(mask));
         stored.is_none().then_some(result)
     }
 

@@ -6,6 +6,8 @@
 mod control;
 mod instruction;
 mod memory;
+mod records;
+mod repeat;
 mod strided;
 mod sub_group;
 mod values;

@@ -13,6 +13,9 @@ const MAX_RECOMPUTED_DEPTH: u32 = 8;
 impl<'c> Vectoriser<'_, 'c> {
     /// Returns the base and the guard.
     pub(super) fn emit_strided(&self, instruction: Value<'c>) -> (Value<'c>, Value<'c>) {
+        if let Some((all, none)) = self.decide(instruction) {
+            return (all, self.builder.or(all, none));
+        }
         let mut tests = Vec::new();
         let (base, inputs) = match *self.analysis.shapes.rule(instruction) {
             Rule::Extension(ref terms) => {
@@ -39,6 +42,52 @@ impl<'c> Vectoriser<'_, 'c> {
             inputs.into_iter().filter(|&input| !self.shape(input).is_exact()).map(|input| self.guard(input));
         let guard = tests.chain(inherited).reduce(|left, right| self.builder.and(left, right));
         (base, guard.unwrap_or(self.context.const_bool(true)))
+    }
+
+    /// Whether a condition with a guard is known to hold in all active lanes, and whether in none.
+    pub(super) fn verdicts(&self, condition: Value<'c>) -> (Value<'c>, Value<'c>) {
+        let (builder, base) = (self.builder, self.base(condition));
+        if self.shape(condition).is_exact() {
+            let base = builder.freeze(base);
+            return (base, builder.not(base));
+        }
+        let when_guarded = |value| builder.select(self.guard(condition), value, self.context.const_bool(false));
+        (when_guarded(base), when_guarded(builder.not(base)))
+    }
+
+    /// The verdicts on a comparison, or on logic that one side can settle while the other's lanes disagree.
+    fn decide(&self, instruction: Value<'c>) -> Option<(Value<'c>, Value<'c>)> {
+        let builder = self.builder;
+        if let Rule::Threshold { operand, signed, holds_early } = *self.analysis.shapes.rule(instruction) {
+            let input = instruction.operand(operand);
+            let mut inputs = [0, 1].map(|index| self.base(instruction.operand(index)));
+            let first = self.apply(instruction, &inputs, &mut Vec::new());
+            inputs[operand] = builder.add(inputs[operand], input.ty().const_int(self.span(input)));
+            let last = self.apply(instruction, &inputs, &mut Vec::new());
+            let (hardest, easiest) = if holds_early { (last, first) } else { (first, last) };
+            let is_ordered = self.stays_in_range(input, signed).unwrap_or(self.context.const_bool(true));
+            let verdict = |test| builder.and(self.guard(input), builder.freeze(builder.and(is_ordered, test)));
+            return Some((verdict(hardest), verdict(builder.not(easiest))));
+        }
+        if instruction.ty().int_width() != Some(1) || self.shape(instruction).is_exact() {
+            return None;
+        }
+        let constant = |index| instruction.operand(index).as_u64();
+        let (is_and, other) = match instruction.opcode()? {
+            Opcode::And => (true, 1),
+            Opcode::Or => (false, 1),
+            Opcode::Select if constant(2) == Some(0) => (true, 1),
+            Opcode::Select if constant(1) == Some(1) => (false, 2),
+            _ => return None,
+        };
+        let [left, right] = [0, other].map(|index| {
+            let (all, none) = self.verdicts(instruction.operand(index));
+            (builder.freeze(all), builder.freeze(none))
+        });
+        Some(match is_and {
+            true => (builder.and(left.0, right.0), builder.or(left.1, right.1)),
+            false => (builder.or(left.0, right.0), builder.and(left.1, right.1)),
+        })
     }
 
     /// Applies an instruction to scalars that may belong to no active lane.
