@@ -5,8 +5,11 @@ use resycl_ir::{Builder, Module, Value};
 
 /// The module has the target's data layout.
 pub fn place_allocas(module: &Module) {
-    for old in module.functions().into_iter().flat_map(Value::instructions) {
-        let Some(ty) = old.allocated_type().filter(|_| old.ty().address_space() != Some(PRIVATE)) else { continue };
+    let instructions = module.functions().into_iter().flat_map(Value::instructions);
+    let misplaced = instructions.filter(|instruction| instruction.ty().address_space() != Some(PRIVATE));
+    // Listed first, since other instructions are erased on the way.
+    let allocas: Vec<_> = misplaced.filter_map(|old| Some((old, old.allocated_type()?))).collect();
+    for (old, ty) in allocas {
         let builder = Builder::before(old);
         let new = builder.array_alloca(ty, old.operand(0));
         new.set_alignment(old.alignment());
