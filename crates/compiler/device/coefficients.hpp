@@ -166,17 +166,17 @@ inline double erf_polynomial(double x) {
                         0x1.b97ffcd589cc3p-20, -0x1.5c08c58c8dedp-23, 0x1.d7298f0290a9p-27, -0x1.abe1004c263f1p-31});
 }
 
-// log(erfc(1 + x)), to the accuracy that erf needs, until erf rounds to 1.
-inline float log_erfc_polynomial(float x) {
-  return polynomial(
-      x, {-0x1.d97fcp+0f, -0x1.51c97p+1f, -0x1.afba3p-1f, -0x1.504adep-5f, 0x1.28a81cp-7f, -0x1.302bdcp-10f});
+// erfc(1 + x)^(1/8), to the accuracy that erf needs, until erf rounds to 1.
+inline float erfc_root_polynomial(float x) {
+  return polynomial(x, {0x1.965024p-1f, -0x1.0c0fecp-2f, -0x1.4b53c8p-5f, 0x1.3162e2p-6f, 0x1.70d18cp-9f,
+                        -0x1.9a4614p-10f, 0x1.3831c2p-13f});
 }
-inline double log_erfc_polynomial(double x) {
-  return polynomial(x, {-0x1.d97fbf27aa2a2p+0, -0x1.51c9b0006c199p+1, -0x1.afabc11a31d4fp-1, -0x1.5477f090cf0a6p-5,
-                        0x1.48c9d20436883p-7, -0x1.033f34c18252bp-9, 0x1.f1a6dbd99f95dp-13, 0x1.b9fcd2cb75f74p-16,
-                        -0x1.c9e1905a137c7p-16, 0x1.48d5bec3a813p-17, -0x1.2f92bbeafb4c2p-19, 0x1.42e8c9ebf0fbbp-22,
-                        0x1.b48961d288c7p-28, -0x1.cc2adb3522688p-27, 0x1.abd2f4b99fd25p-29, -0x1.83e279816753cp-32,
-                        0x1.2958963512f31p-36});
+inline double erfc_root_polynomial(double x) {
+  return polynomial(x, {0x1.9650246fa6553p-1, -0x1.0c0fce1dad25p-2, -0x1.4b6d8853126c8p-5, 0x1.32ad9661cc335p-6,
+                        0x1.55408ab42f25ep-9, -0x1.531baf13464e6p-10, -0x1.a8bde7f3f79f3p-16, 0x1.aaa9f765c3acep-15,
+                        -0x1.2fa76cad541acp-18, -0x1.4918f1fa25db4p-25, -0x1.236a73ceb721fp-23, 0x1.5c90c88e70529p-26,
+                        0x1.a3e1e766e1265p-27, -0x1.704192a095e02p-28, 0x1.2983775c034e4p-30, -0x1.29c41e21b5584p-33,
+                        0x1.6b61c216265afp-37, -0x1.a0d33c50a7ad3p-42});
 }
 
 // (a + 3) exp(a^2) erfc(a) for x = (a - 3) / (a + 3), until erfc underflows.

@@ -9,8 +9,9 @@ namespace math {
 
 template <class T> T erf(T x) {
   const T a = at_most(abs(x), by_type<T>(4, 6));
-  const Scaled<T> complement = scaled_exp(log_erfc_polynomial(a - 1));
-  const T near_one = multiply_add(-complement.significand, power_of_two<T>(complement.exponent), T(1));
+  // Three squarings cost less than an exponential.
+  const T root = erfc_root_polynomial(a - 1), fourth_power = (root * root) * (root * root);
+  const T near_one = multiply_add(-fourth_power, fourth_power, T(1));
   return copysign(pick(a < 1, multiply_add(a, erf_polynomial(a * a), a), near_one), x);
 }
 

@@ -109,6 +109,7 @@ template <class T> void whole_results() {
   MEASURE_ON(powers, "whole pow", 0, std::pow(x, y), powl(x, y));
   MEASURE_ON(small, "whole log10", 0, std::log10(exponential_10(x - 1)), x - 1);
   MEASURE_ON(small, "whole log2", 0, std::log2(std::exp2(x)), x);
+  MEASURE_ON(small, "erf far from zero", 0, std::erf(x + 5), 1);
   MEASURE_ON(small, "whole cbrt", 0, std::cbrt(x * x * x), x);
   MEASURE_ON(small, "whole tgamma", 0, std::tgamma(x), roundl(tgammal(x)));
 }
