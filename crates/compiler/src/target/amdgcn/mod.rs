@@ -59,8 +59,6 @@ impl Lowering for Amdgcn {
         for kernel in kernels.iter_mut() {
             messages::redirect(module, kernel)?;
         }
-        // Inlining has made new allocas for arguments passed by value.
-        stack::place_allocas(module);
         gpu::build_entries(self, module, kernels)?;
         gpu::link_libraries(module, &machine, &self.builtins(), &self.math, options)?;
         gpu::optimise(module, &machine, &self.math, options)?;

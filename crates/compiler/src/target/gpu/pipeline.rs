@@ -3,7 +3,7 @@
 use super::spaces;
 use crate::{Error, Result, math};
 use resycl_image::CodeOptions;
-use resycl_ir::{CallingConvention, Module, PassOptions, Place, TargetMachine, Value};
+use resycl_ir::{CallingConvention, FastMath, Module, Opcode, PassOptions, Place, TargetMachine, Value};
 
 /// Inlines the math library, and the builtins that remain after [`super::build_entries`], which are written as IR text.
 pub fn link_libraries(
@@ -13,11 +13,24 @@ pub fn link_libraries(
     math: &math::Library,
     options: &CodeOptions,
 ) -> Result<()> {
+    if !options.no_contraction {
+        allow_fusing(module);
+    }
     let head = format!("target triple = \"{}\"\ntarget datalayout = \"{}\"\n", module.triple(), module.data_layout());
     let text = head + include_str!("builtins.ll") + &target_builtins.concat();
     module.link(Module::parse_text(module.context(), &text)?)?;
     math.link(module, options)?;
     inline_and_infer_spaces(module, machine)
+}
+
+/// Clang fuses only within one expression. CUDA and HIP also do across statements and calls, such as `vec`'s operators.
+/// The math library depends on each of its roundings, so this comes before it is linked.
+fn allow_fusing(module: &Module) {
+    for instruction in module.functions().into_iter().flat_map(Value::instructions) {
+        if matches!(instruction.opcode(), Some(Opcode::FAdd | Opcode::FSub | Opcode::FMul)) {
+            instruction.add_fast_math(FastMath::CONTRACT);
+        }
+    }
 }
 
 fn inline_and_infer_spaces<'c>(module: &Module<'c>, machine: &TargetMachine) -> Result<()> {
