@@ -39,13 +39,15 @@ pub struct Launch {
 pub struct KernelLayout {
     /// How many work-items of a range kernel one thread runs.
     pub items_per_thread: u32,
+    /// How many axes a range kernel checks its ids on. On the others its blocks must have the size 1.
+    pub checked_axes: u32,
     /// Whether the kernel prints or asserts on a device whose driver does not serve those itself.
     pub writes_messages: bool,
 }
 
 impl Default for KernelLayout {
     fn default() -> Self {
-        Self { items_per_thread: 1, writes_messages: false }
+        Self { items_per_thread: 1, checked_axes: 3, writes_messages: false }
     }
 }
 

@@ -59,6 +59,7 @@ impl Lowering for Amdgcn {
         for kernel in kernels.iter_mut() {
             messages::redirect(module, kernel)?;
         }
+        gpu::simplify(module, &machine)?;
         gpu::build_entries(self, module, kernels)?;
         gpu::link_libraries(module, &machine, &self.builtins(), &self.math, options)?;
         gpu::optimise(module, &machine, &self.math, options)?;

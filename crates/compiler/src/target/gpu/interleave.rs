@@ -6,8 +6,6 @@
 
 use super::geometry::Geometry;
 use super::spaces::origins;
-use crate::target::PreparedKernel;
-use resycl_image::KernelKind;
 use resycl_ir::{Block, Builder, IntPredicate, Module, Opcode, Value};
 use std::collections::HashMap;
 
@@ -32,10 +30,9 @@ const CHEAP_INTRINSICS: &[&str] = &[
     "umin",
 ];
 
-/// More than one only for a straight, short, one-dimensional kernel.
-pub fn items_per_thread(module: &Module, kernel: &PreparedKernel) -> u32 {
-    let function = kernel.function;
-    if kernel.source.kind != KernelKind::Range || function.blocks().len() != 1 {
+/// For a one-dimensional range kernel. It is more than one only if the kernel is straight and short.
+pub fn items_per_thread(module: &Module, function: Value) -> u32 {
+    if function.blocks().len() != 1 {
         return 1;
     }
     let instructions = function.instructions();
@@ -53,8 +50,7 @@ pub fn items_per_thread(module: &Module, kernel: &PreparedKernel) -> u32 {
 
 fn is_cheap(instruction: Value) -> bool {
     match instruction.callee() {
-        Some(callee) if callee.name() == "__resycl_global_id" => instruction.operand(0).is_zero(),
-        Some(callee) if callee.name() == "__resycl_global_size" => true,
+        Some(callee) if callee.name().starts_with("__resycl_global_") => true,
         Some(callee) => callee.intrinsic_name().is_some_and(|name| CHEAP_INTRINSICS.contains(&&name["llvm.".len()..])),
         None => {
             let is_special = matches!(instruction.opcode(), Some(Opcode::Alloca | Opcode::Call | Opcode::Unreachable));

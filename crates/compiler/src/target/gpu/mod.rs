@@ -12,7 +12,7 @@ pub mod spaces;
 #[cfg(test)]
 mod tests;
 
-pub use pipeline::{check_complete, link_libraries, optimise};
+pub use pipeline::{check_complete, link_libraries, optimise, simplify};
 
 use super::PreparedKernel;
 use crate::Result;
@@ -68,10 +68,14 @@ pub fn build_entries<G: Gpu>(gpu: &G, module: &Module, kernels: &mut [PreparedKe
             kernel.compiled.unsupported = obstacle(gpu, kernel)?;
         }
         if kernel.compiled.unsupported.is_none() {
-            let items_per_thread = interleave::items_per_thread(module, kernel);
-            kernel.compiled.gpu.get_or_insert_default().items_per_thread = items_per_thread;
+            let mut layout = kernel.compiled.gpu.unwrap_or_default();
+            layout.checked_axes = entry::axes_used(kernel.function);
+            if kernel.source.kind == KernelKind::Range && layout.checked_axes == 1 {
+                layout.items_per_thread = interleave::items_per_thread(module, kernel.function);
+            }
+            kernel.compiled.gpu = Some(layout);
             let entry = declare_entry(gpu, module, kernel);
-            entry::define::<G>(module, entry, kernel, items_per_thread);
+            entry::define::<G>(module, entry, kernel, layout);
         }
         kernel.function.erase();
     }

@@ -5,6 +5,13 @@ use crate::{Error, Result, math};
 use resycl_image::CodeOptions;
 use resycl_ir::{CallingConvention, FastMath, Module, Opcode, PassOptions, Place, TargetMachine, Value};
 
+/// Removes the short loops and the copies of closures that hide what a kernel reads from its arguments.
+pub fn simplify(module: &Module, machine: &TargetMachine) -> Result<()> {
+    const TIDY: &str = "sroa,early-cse,instcombine<no-verify-fixpoint>,simplifycfg";
+    let passes = format!("function({TIDY},loop(loop-rotate,indvars,loop-deletion,loop-unroll-full),{TIDY})");
+    Ok(module.run_passes(&passes, Some(machine))?)
+}
+
 /// Inlines the math library, and the builtins that remain after [`super::build_entries`], which are written as IR text.
 pub fn link_libraries(
     module: &Module,

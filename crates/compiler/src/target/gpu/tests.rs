@@ -144,6 +144,13 @@ fn captured_pointers_are_global_and_the_closure_needs_no_stack() {
 }
 
 #[test]
+fn a_closure_whose_address_escapes_is_copied_only_on_older_gpus() {
+    let body = "call i32 @__resycl_printf(ptr @text, ptr %arguments)";
+    lower_nd_range("sm_90", body).check(&["cvta.param"], &[".local"]);
+    lower_nd_range("sm_60", body).check(&[".local"], &["cvta.param"]);
+}
+
+#[test]
 fn a_short_range_kernel_loads_for_several_items_before_it_stores() {
     let lowered = lower("sm_80", COPY, &[kernel(KernelKind::Range)]).unwrap();
     assert_eq!(lowered.kernels[0].gpu.unwrap().items_per_thread, 4);

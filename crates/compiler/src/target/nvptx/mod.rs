@@ -14,7 +14,7 @@ use super::{LibraryPaths, Lowering, PreparedKernel};
 use crate::{Result, math};
 use processor::{DEVICE_PASS_PTX, PORTABLE_PTX, TRIPLE};
 use resycl_image::{CodeOptions, NvidiaTarget, Target};
-use resycl_ir::{CallingConvention, FileType, Module, OptimizationLevel, TargetMachine, Value};
+use resycl_ir::{CallingConvention, FileType, Module, OptimizationLevel, Place, TargetMachine, Value};
 
 const WARP_SIZE: u32 = 32;
 
@@ -45,6 +45,7 @@ impl Lowering for Nvptx {
 
         module.strip_debug_info();
         gpu::rename_scopes(module, &[("subgroup", "block"), ("workgroup", "block")]);
+        gpu::simplify(module, &machine)?;
         gpu::build_entries(self, module, kernels)?;
         gpu::link_libraries(module, &machine, &[include_str!("builtins.ll")], &self.math, options)?;
         private_arrays::unroll_their_loops(module);
@@ -76,6 +77,8 @@ impl Gpu for Nvptx {
 
     fn mark_entry(&self, entry: Value, blocks: Blocks, _sub_group_size: u32) {
         entry.set_calling_convention(CallingConvention::PTX_KERNEL);
+        // Where the address of an argument escapes, newer GPUs then need no copy on the stack.
+        entry.add_attribute(Place::Parameter(0), entry.context().string_attribute("nvvm.grid_constant", ""));
         match blocks {
             Blocks::Exactly([x, y, z]) => entry.set_string_attribute("nvvm.reqntid", &format!("{x},{y},{z}")),
             Blocks::AtMost(threads) => entry.set_string_attribute("nvvm.maxntid", &threads.to_string()),

@@ -2,7 +2,7 @@
 
 use crate::backend::Shape;
 use resycl_image::KernelKind;
-use resycl_image::gpu_abi::{Launch, RANGE_BLOCK_THREADS};
+use resycl_image::gpu_abi::{KernelLayout, Launch, RANGE_BLOCK_THREADS};
 use std::array;
 
 #[derive(Clone, Copy)]
@@ -20,11 +20,15 @@ pub struct Plan {
 }
 
 impl Plan {
-    pub fn new(kind: KernelKind, items_per_thread: u32, shape: &Shape, limits: &Limits) -> Self {
+    pub fn new(kind: KernelKind, layout: KernelLayout, shape: &Shape, limits: &Limits) -> Self {
         let mut threads = shape.global_size;
-        threads[0] = threads[0].div_ceil(items_per_thread.into());
+        threads[0] = threads[0].div_ceil(layout.items_per_thread.into());
         let block = match kind {
-            KernelKind::Range => range_block(threads, limits),
+            KernelKind::Range => {
+                let block =
+                    array::from_fn(|axis| if axis < layout.checked_axes as usize { limits.block[axis] } else { 1 });
+                range_block(threads, &Limits { block, ..*limits })
+            }
             KernelKind::SingleTask | KernelKind::NdRange => shape.local_size.map(|size| size as u32),
         };
         let block_count = array::from_fn(|axis| threads[axis].div_ceil(block[axis].into()));
@@ -77,7 +81,12 @@ mod tests {
         Limits { grid: [i32::MAX as u32, 65535, 65535], block: [1024, 1024, 64], warp: 32, multiprocessors: 132 };
 
     fn plan(kind: KernelKind, items_per_thread: u32, global_size: [u64; 3], limits: &Limits) -> Plan {
-        Plan::new(kind, items_per_thread, &Shape { global_size, local_size: [1; 3], local_bytes: 0 }, limits)
+        Plan::new(
+            kind,
+            KernelLayout { items_per_thread, ..KernelLayout::default() },
+            &Shape { global_size, local_size: [1; 3], local_bytes: 0 },
+            limits,
+        )
     }
 
     #[test]
@@ -100,6 +109,13 @@ mod tests {
                 assert_eq!(launch.block_count[axis], size[axis].div_ceil(items * u64::from(block[axis])), "{size:?}");
             }
         }
+    }
+
+    #[test]
+    fn blocks_fit_exactly_on_an_axis_that_the_kernel_does_not_check() {
+        let shape = Shape { global_size: [5, 1001, 1001], local_size: [1; 3], local_bytes: 0 };
+        let layout = KernelLayout { checked_axes: 1, ..KernelLayout::default() };
+        assert_eq!(Plan::new(KernelKind::Range, layout, &shape, &H100).block, [5, 1, 1]);
     }
 
     #[test]

@@ -5,6 +5,7 @@ use super::driver::{FunctionAttribute, Handle, JitOption};
 use super::grid::Plan;
 use crate::backend::{Function, Module, Shape};
 use crate::error::{Error, ErrorCode, Result};
+use resycl_image::gpu_abi::KernelLayout;
 use resycl_image::{CompiledKernel, KernelKind};
 use std::ffi::{CStr, CString, c_int, c_void};
 use std::ptr;
@@ -116,7 +117,7 @@ impl Module for GpuModule {
             symbol,
             kind,
             argument_bytes: kernel.arguments.size as usize,
-            items_per_thread: kernel.gpu.unwrap_or_default().items_per_thread,
+            layout: kernel.gpu.unwrap_or_default(),
         }))
     }
 }
@@ -126,7 +127,7 @@ pub struct GpuFunction {
     symbol: CString,
     kind: KernelKind,
     argument_bytes: usize,
-    items_per_thread: u32,
+    layout: KernelLayout,
     fastest: Entry,
     for_large_groups: OnceLock<Result<Entry>>,
 }
@@ -140,7 +141,7 @@ impl GpuFunction {
         }
         let arguments = if arguments.is_empty() { &[0] } else { arguments };
         let context = &self.module.fastest.context;
-        let plan = Plan::new(self.kind, self.items_per_thread, shape, &context.facts.grid);
+        let plan = Plan::new(self.kind, self.layout, shape, &context.facts.grid);
         let [width, height, depth] = plan.block;
         let function = self.entry_for(width * height * depth)?.handle;
         for ([x, y, z], launch) in plan.grids() {
