@@ -17,6 +17,8 @@ class buffer_accessor : public element_access<Derived, buffer_binding, T, Dimens
   static_assert(!std::is_const_v<T> || Mode == access_mode::read, "an accessor to const data needs access_mode::read");
   static_assert(Target != target::constant_buffer || Mode == access_mode::read,
                 "an accessor with target::constant_buffer needs access_mode::read");
+  static_assert(Target != target::image && Target != target::host_image && Target != target::image_array,
+                "SYCL 2020 has no image targets: use unsampled_image_accessor or sampled_image_accessor");
 
   using base = element_access<Derived, buffer_binding, T, Dimensions, Mode, space_of(Target)>;
   using typename base::id_type;

@@ -122,3 +122,17 @@ impl std::fmt::Display for Outcome {
         write!(formatter, "`{}` ({}):\n{}", self.line, self.output.status, self.text())
     }
 }
+
+/// Flags for a build with CPU, NVIDIA and AMD images.
+pub const EVERY_VENDOR: &str = "-fsycl-targets=native_cpu,nvidia_gpu_sm_90,amd_gpu_gfx1030";
+
+/// Starts a command that fails if it needs a kernel to be compiled on first use.
+pub const WITHOUT_COMPILER: &str = "RESYCL_COMPILER=/bin/false XDG_CACHE_HOME=/dev/null";
+
+/// A program whose kernel runs `statement` on line 5, with `int *p`. It succeeds if that stores 42.
+pub fn program(before_main: &str, statement: &str) -> String {
+    format!(
+        "#include <sycl/sycl.hpp>\n{before_main}\nint main() {{ sycl::queue q; int *p = sycl::malloc_shared<int>(1, q);\n\
+         *p = 6; q.single_task([=] {{\n{statement}\n}}).wait(); return *p != 42; }}\n"
+    )
+}

@@ -1,0 +1,1 @@
+constexpr int side = 10;
