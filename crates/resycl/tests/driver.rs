@@ -23,7 +23,9 @@ fn without_fsycl_it_is_a_plain_compiler() {
 fn every_stage_leads_to_a_working_program() {
     let project = with_program();
     assert_eq!(project.succeeds("sycl -fsyntax-only a.cpp"), "");
-    for (step, product) in [("-E -o a.ii", "a.ii"), ("-S", "a.s"), ("-c -emit-llvm", "a.bc"), ("-c -flto=thin", "a.o -flto=thin")] {
+    for (step, product) in
+        [("-E -o a.ii", "a.ii"), ("-S", "a.s"), ("-c -emit-llvm", "a.bc"), ("-c -flto=thin", "a.o -flto=thin")]
+    {
         project.succeeds(&format!("sycl a.cpp {step}"));
         project.succeeds(&format!("sycl {product} -o app"));
         project.succeeds("./app");
@@ -59,7 +61,12 @@ fn the_flags_of_real_builds_are_accepted() {
 #[test]
 fn host_instrumentation_stays_out_of_kernels() {
     let project = with_program();
-    for flags in ["-fsanitize=address,undefined", "-fprofile-instr-generate -fcoverage-mapping", "-finstrument-functions -pg", "--coverage"] {
+    for flags in [
+        "-fsanitize=address,undefined",
+        "-fprofile-instr-generate -fcoverage-mapping",
+        "-finstrument-functions -pg",
+        "--coverage",
+    ] {
         project.succeeds(&format!("sycl {flags} {EVERY_VENDOR} -c a.cpp"));
     }
     assert!(project.path("a.gcno").exists());
@@ -102,8 +109,11 @@ fn the_header_cache_is_used_only_where_it_changes_nothing() {
     project.write("plain.cpp", "#if 0\n#include <sycl/sycl.hpp>\n#endif\nint sycl;");
     project.succeeds(&format!("{cache} sycl -c plain.cpp"));
 
-    let entries: Vec<_> = project.path("cache/resycl/headers").read_dir().unwrap().map(|entry| entry.unwrap().path()).collect();
-    let [entry] = entries.iter().filter(|path| path.extension().unwrap() == "pch").collect::<Vec<_>>()[..] else { panic!("{entries:?}") };
+    let entries: Vec<_> =
+        project.path("cache/resycl/headers").read_dir().unwrap().map(|entry| entry.unwrap().path()).collect();
+    let [entry] = entries.iter().filter(|path| path.extension().unwrap() == "pch").collect::<Vec<_>>()[..] else {
+        panic!("{entries:?}")
+    };
     std::fs::write(entry, "damaged").unwrap();
     assert!(uses_cache("", ""));
     project.succeeds("XDG_CACHE_HOME=/dev/null sycl a.cpp");

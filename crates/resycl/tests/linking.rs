@@ -21,7 +21,9 @@ fn is_complete(project: &Project, name: &str) {
 
 #[test]
 fn objects_at_each_level_and_split() {
-    for flags in ["-O0 -g -fsycl-device-code-split=per_kernel", "-O2 -flto", "-O3 -ffast-math -fsycl-device-code-split=off"] {
+    for flags in
+        ["-O0 -g -fsycl-device-code-split=per_kernel", "-O2 -flto", "-O3 -ffast-math -fsycl-device-code-split=off"]
+    {
         let project = optics(flags);
         project.succeeds(&format!("sycl {flags} main.o lens.o prism.o -o app"));
         project.passes_on_every_device("./app");
@@ -37,7 +39,11 @@ fn archives_thin_cyclic_and_with_equal_member_names() {
     project.write("left/unit.o", project.read("lens.o"));
     project.write("right/unit.o", project.read("prism.o"));
     project.succeeds("ar qcs libequal.a left/unit.o right/unit.o");
-    for libraries in ["libthin.a", "-L. -lequal -fuse-ld=lld", "-Wl,--gc-sections,--start-group libprism.a liblens.a -Wl,--end-group"] {
+    for libraries in [
+        "libthin.a",
+        "-L. -lequal -fuse-ld=lld",
+        "-Wl,--gc-sections,--start-group libprism.a liblens.a -Wl,--end-group",
+    ] {
         project.succeeds(&format!("sycl main.o {libraries} -o app"));
         is_complete(&project, "app");
     }
@@ -103,7 +109,8 @@ fn a_link_keeps_the_images_of_self_contained_kernels() {
 fn plugins_load_and_unload_in_any_order() {
     let project = Project::copy_of("plugins");
     for value in 1..=3 {
-        project.succeeds(&format!("sycl -O2 -fPIC -shared -DVALUE={value} -DENTRY=entry plugin.cpp -o plugin{value}.so"));
+        project
+            .succeeds(&format!("sycl -O2 -fPIC -shared -DVALUE={value} -DENTRY=entry plugin.cpp -o plugin{value}.so"));
     }
     project.succeeds("g++ loader.cpp -o loader");
     project.passes_on_every_device("./loader 1 1 2 1 3 2 2 1 3 2 3 1");
@@ -122,7 +129,9 @@ fn file_local_kernels_that_are_spelled_alike_stay_distinct() {
 #[test]
 fn one_name_for_two_kernels_is_refused() {
     let project = Project::new();
-    let unit = |name| format!("#include <sycl/sycl.hpp>\nclass Twice; void {name}() {{ sycl::queue().single_task<Twice>([] {{}}); }}");
+    let unit = |name| {
+        format!("#include <sycl/sycl.hpp>\nclass Twice; void {name}() {{ sycl::queue().single_task<Twice>([] {{}}); }}")
+    };
     project.write("a.cpp", unit("a") + "int main() {}");
     project.write("b.cpp", unit("b"));
     project.refuses("sycl a.cpp b.cpp -o app", &["two different kernels are named 'Twice'", "a.cpp", "b.cpp"]);
@@ -132,10 +141,17 @@ fn one_name_for_two_kernels_is_refused() {
 #[test]
 fn a_missing_or_recursive_import_is_named() {
     let project = Project::new();
-    project.write("a.cpp", program("SYCL_EXTERNAL int far(int); SYCL_EXTERNAL int near(int n) { return n ? far(n - 1) : 0; }", "*p = far(*p);"));
+    project.write(
+        "a.cpp",
+        program(
+            "SYCL_EXTERNAL int far(int); SYCL_EXTERNAL int near(int n) { return n ? far(n - 1) : 0; }",
+            "*p = far(*p);",
+        ),
+    );
     project.write("b.cpp", "int far(int n) { return n; }");
     project.refuses("sycl a.cpp b.cpp -o app", &["far(int)", "SYCL_EXTERNAL"]);
-    project.write("b.cpp", "SYCL_EXTERNAL int near(int); SYCL_EXTERNAL int far(int n) { return near(n) * near(n / 2); }");
+    project
+        .write("b.cpp", "SYCL_EXTERNAL int near(int); SYCL_EXTERNAL int far(int n) { return near(n) * near(n / 2); }");
     project.refuses("sycl -fsycl-targets=nvidia_gpu_sm_90 a.cpp b.cpp -o app", &["cannot be recursive"]);
     assert!(!project.path("app").exists());
 }

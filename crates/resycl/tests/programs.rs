@@ -19,8 +19,9 @@ fn build_and_run(source: &Path) {
     let text = std::fs::read_to_string(source).unwrap();
     let flags = text.lines().next().and_then(|line| line.strip_prefix("// flags:")).unwrap_or_default();
     let project = Project::new();
-    project.succeeds(&format!("sycl {FLAGS} {flags} {} -o program", shlex::try_quote(source.to_str().unwrap()).unwrap()));
-    project.passes_on_every_device("./program");
+    let (path, name) = (shlex::try_quote(source.to_str().unwrap()).unwrap(), source.file_stem().unwrap().display());
+    project.succeeds(&format!("sycl {FLAGS} {flags} {path} -o {name}"));
+    project.passes_on_every_device(&format!("./{name}"));
 }
 
 fn main() {

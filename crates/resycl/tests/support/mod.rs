@@ -2,6 +2,8 @@
 
 #![allow(dead_code, reason = "each test program uses a part")]
 
+mod export;
+
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output};
 
@@ -63,7 +65,9 @@ impl Project {
             other => PathBuf::from(other),
         });
         command.args((words[0] == "sycl").then_some("-fsycl")).args(&words[1..]).current_dir(self.folder.path());
-        command.env("XDG_CACHE_HOME", Path::new(env!("CARGO_TARGET_TMPDIR")).join("cache")).env_remove("LD_LIBRARY_PATH");
+        command
+            .env("XDG_CACHE_HOME", Path::new(env!("CARGO_TARGET_TMPDIR")).join("cache"))
+            .env_remove("LD_LIBRARY_PATH");
         command.envs(settings.iter().filter_map(|setting| setting.split_once('=')));
         Outcome { line: line.into(), output: command.output().unwrap_or_else(|error| panic!("{line}: {error}")) }
     }
@@ -88,6 +92,7 @@ impl Project {
 
     /// Runs a self-checking program on each device that is present.
     pub fn passes_on_every_device(&self, line: &str) {
+        export::save(self.folder.path(), line);
         let listing = self.succeeds("sycl-ls");
         // A line starts "[BACKEND:KIND][BACKEND:INDEX]".
         let devices: Vec<&str> = listing.lines().filter_map(|line| line.split(['[', ']']).nth(3)).collect();
@@ -101,7 +106,8 @@ impl Project {
     pub fn images(&self, file: &str, processor: &str) -> Vec<String> {
         let _ = std::fs::remove_dir_all(self.path("images"));
         self.succeeds(&format!("resycl-info {file} --extract images"));
-        let names = self.path("images").read_dir().unwrap().map(|entry| entry.unwrap().file_name().into_string().unwrap());
+        let names =
+            self.path("images").read_dir().unwrap().map(|entry| entry.unwrap().file_name().into_string().unwrap());
         let is_wanted = |name: &String| name.contains(&format!(".{processor}.")) && !name.ends_with(".bc");
         names.filter(is_wanted).map(|name| format!("images/{name}")).collect()
     }
