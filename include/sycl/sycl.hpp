@@ -6,6 +6,7 @@
 #include <sycl/index/item.hpp>
 #include <sycl/index/nd_range.hpp>
 #include <sycl/memory/multi_ptr.hpp>
+#include <sycl/ext/intel/usm_pointers.hpp>
 #include <sycl/memory/span.hpp>
 #include <sycl/error/async_handler.hpp>
 #include <sycl/property/property_list.hpp>

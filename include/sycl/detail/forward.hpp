@@ -26,7 +26,15 @@ namespace access {
 using mode = access_mode;
 using sycl::target;
 enum class placeholder { false_t, true_t };
-enum class address_space { global_space, local_space, constant_space, private_space, generic_space };
+enum class address_space {
+  global_space,
+  local_space,
+  constant_space,
+  private_space,
+  generic_space,
+  ext_intel_global_device_space,
+  ext_intel_global_host_space
+};
 enum class decorated { no, yes, legacy };
 enum class fence_space { local_space, global_space, global_and_local };
 } // namespace access

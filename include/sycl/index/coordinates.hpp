@@ -38,19 +38,19 @@ public:
   }
   friend constexpr bool operator!=(const Derived &lhs, const Derived &rhs) noexcept { return !(lhs == rhs); }
 
-#define RESYCL_ELEMENTWISE(EXPRESSION)                                                                                 \
+#define RESYCL_EACH_COORDINATE(EXPRESSION)                                                                             \
   Derived result;                                                                                                      \
   RESYCL_FOR_EACH_DIMENSION(result.values_[i] = EXPRESSION)                                                            \
   return result;
 #define RESYCL_BINARY(OP)                                                                                              \
   friend constexpr Derived operator OP(const Derived &lhs, const Derived &rhs) noexcept {                              \
-    RESYCL_ELEMENTWISE(lhs.values_[i] OP rhs.values_[i])                                                               \
+    RESYCL_EACH_COORDINATE(lhs.values_[i] OP rhs.values_[i])                                                           \
   }                                                                                                                    \
   template <class T, if_integer<T> = 0> friend constexpr Derived operator OP(const Derived &lhs, T rhs) noexcept {     \
-    RESYCL_ELEMENTWISE(lhs.values_[i] OP static_cast<std::size_t>(rhs))                                                \
+    RESYCL_EACH_COORDINATE(lhs.values_[i] OP static_cast<std::size_t>(rhs))                                            \
   }                                                                                                                    \
   template <class T, if_integer<T> = 0> friend constexpr Derived operator OP(T lhs, const Derived &rhs) noexcept {     \
-    RESYCL_ELEMENTWISE(static_cast<std::size_t>(lhs) OP rhs.values_[i])                                                \
+    RESYCL_EACH_COORDINATE(static_cast<std::size_t>(lhs) OP rhs.values_[i])                                            \
   }
 #define RESYCL_BINARY_AND_ASSIGNMENT(OP)                                                                               \
   RESYCL_BINARY(OP)                                                                                                    \
@@ -76,7 +76,7 @@ public:
   RESYCL_BINARY(>=)
 #undef RESYCL_BINARY_AND_ASSIGNMENT
 #undef RESYCL_BINARY
-#undef RESYCL_ELEMENTWISE
+#undef RESYCL_EACH_COORDINATE
 #undef RESYCL_FOR_EACH_DIMENSION
 
   friend constexpr Derived operator+(const Derived &rhs) noexcept { return rhs; }

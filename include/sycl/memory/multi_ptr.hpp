@@ -26,7 +26,9 @@ inline constexpr bool points_as =
     std::is_convertible_v<From *, To *>;
 
 constexpr bool space_contains(access::address_space outer, access::address_space inner) {
-  return outer == inner ||
+  const bool is_part_of_global = inner == access::address_space::ext_intel_global_device_space ||
+                                 inner == access::address_space::ext_intel_global_host_space;
+  return outer == inner || (outer == access::address_space::global_space && is_part_of_global) ||
          (outer == access::address_space::generic_space && inner != access::address_space::constant_space);
 }
 
@@ -34,6 +36,12 @@ constexpr access::address_space space_of(target accessor_target) {
   if (accessor_target == target::local) return access::address_space::local_space;
   if (accessor_target == target::constant_buffer) return access::address_space::constant_space;
   return access::address_space::global_space;
+}
+
+// A buffer is in the device's part of global memory.
+constexpr access::address_space narrowest_space_of(target accessor_target) {
+  return accessor_target == target::device ? access::address_space::ext_intel_global_device_space
+                                           : space_of(accessor_target);
 }
 
 constexpr bool is_kernel_target(target accessor_target) {
@@ -89,8 +97,8 @@ public:
       : address_(static_cast<pointer>(other.get())) {}
 
   template <class T, int Dimensions, access_mode Mode, target Target, access::placeholder IsPlaceholder,
-            std::enable_if_t<detail::is_kernel_target(Target) &&
-                                 accepts<detail::accessor_pointee_t<T, Mode, Target>, detail::space_of(Target)>,
+            std::enable_if_t<detail::is_kernel_target(Target) && accepts<detail::accessor_pointee_t<T, Mode, Target>,
+                                                                         detail::narrowest_space_of(Target)>,
                              int> = 0>
   multi_ptr(const accessor<T, Dimensions, Mode, Target, IsPlaceholder> &source)
       : address_(source.get_pointer().get()) {}

@@ -49,6 +49,10 @@ void spans() {
   CHECK_EQ(sycl::as_writable_bytes(sycl::span(values.begin() + 1, values.end())).size(), 6);
 }
 
+static_assert(std::is_convertible_v<int *, sycl::ext::intel::device_ptr<int>>);
+static_assert(std::is_constructible_v<sycl::raw_global_ptr<int>, sycl::ext::intel::raw_host_ptr<int>>);
+static_assert(std::is_constructible_v<sycl::ext::intel::raw_device_ptr<int>, sycl::accessor<int>>);
+static_assert(!std::is_constructible_v<sycl::ext::intel::raw_host_ptr<int>, sycl::accessor<int>>);
 static_assert(!std::is_convertible_v<int *, sycl::raw_global_ptr<int>>);
 static_assert(!std::is_convertible_v<sycl::raw_generic_ptr<int>, sycl::raw_global_ptr<int>>);
 static_assert(!std::is_constructible_v<sycl::raw_global_ptr<int>, sycl::accessor<const int>>);
