@@ -1,6 +1,8 @@
 // The SYCL 2020 API.
 #pragma once
 
+#include <sycl/detail/standard_headers.hpp>
+
 #include <sycl/detail/builtins.hpp>
 #include <sycl/atomic/memory_model.hpp>
 #include <sycl/index/item.hpp>
