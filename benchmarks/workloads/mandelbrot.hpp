@@ -5,10 +5,10 @@
 
 namespace workloads {
 
-struct mandelbrot {
+template <template <class> class Array = device_array> struct mandelbrot {
   sycl::queue &queue;
   std::size_t side;
-  device_array<int> image{queue, side * side};
+  Array<int> image{queue, side * side};
 
   static int escape_time(int row, int column, float step) {
     const float real = column * step - 2, imaginary = row * step - 1.5f;
@@ -23,8 +23,11 @@ struct mandelbrot {
   }
 
   void run() {
-    queue.parallel_for(sycl::range<2>(side, side), [out = image.data(), step = 3.0f / side](sycl::item<2> pixel) {
-      out[pixel.get_linear_id()] = escape_time(pixel[0], pixel[1], step);
+    queue.submit([&](sycl::handler &commands) {
+      commands.parallel_for(sycl::range<2>(side, side),
+                            [out = image.output(commands), step = 3.0f / side](sycl::item<2> pixel) {
+                              out[pixel.get_linear_id()] = escape_time(pixel[0], pixel[1], step);
+                            });
     });
   }
 

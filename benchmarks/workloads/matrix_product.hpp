@@ -5,20 +5,29 @@
 
 namespace workloads {
 
-struct matrix_product {
+inline bool is_product(const std::vector<float> &a, const std::vector<float> &b, const std::vector<float> &c,
+                       std::size_t side) {
+  return matches(c, 2e-5 * side, [&](std::size_t i) {
+    double sum = 0;
+    for (std::size_t k = 0; k < side; ++k) sum += double(a[i / side * side + k]) * b[k * side + i % side];
+    return sum;
+  });
+}
+
+template <template <class> class Array = device_array> struct matrix_product {
   static constexpr int tile = 16;
 
   sycl::queue &queue;
   std::size_t side;
-  device_array<float> left{queue, random_values<float>(side * side, 1)};
-  device_array<float> right{queue, random_values<float>(side * side, 2)};
-  device_array<float> product{queue, side * side};
+  Array<float> left{queue, random_values<float>(side * side, 1)};
+  Array<float> right{queue, random_values<float>(side * side, 2)};
+  Array<float> product{queue, side * side};
 
   void run() {
     queue.submit([&](sycl::handler &commands) {
       sycl::local_accessor<float, 2> left_tile({tile, tile}, commands), right_tile({tile, tile}, commands);
-      const float *a = left.data(), *b = right.data();
-      float *c = product.data();
+      const auto a = left.input(commands), b = right.input(commands);
+      const auto c = product.output(commands);
       const int n = side;
       commands.parallel_for(sycl::nd_range<2>({side, side}, {tile, tile}), [=](sycl::nd_item<2> item) {
         const int row = item.get_global_id(0), column = item.get_global_id(1);
@@ -36,15 +45,7 @@ struct matrix_product {
     });
   }
 
-  bool correct() const {
-    const auto a = left.read(), b = right.read(), c = product.read();
-    for (std::size_t i = 0; i < c.size(); i += sample_step(c.size())) {
-      double sum = 0;
-      for (std::size_t k = 0; k < side; ++k) sum += double(a[i / side * side + k]) * b[k * side + i % side];
-      if (!near(c[i], sum, 1e-4 * sum)) return false;
-    }
-    return true;
-  }
+  bool correct() const { return is_product(left.read(), right.read(), product.read(), side); }
 };
 
 } // namespace workloads

@@ -5,15 +5,16 @@
 
 namespace workloads {
 
-struct nbody {
+template <template <class> class Array = device_array> struct nbody {
   static constexpr float softening = 0.01f;
 
   sycl::queue &queue;
   std::size_t count;
-  device_array<float> bodies{queue, random_values<float>(4 * count, 3)}; // x, y, z and mass
-  device_array<float> accelerations{queue, 3 * count};
+  Array<float> bodies{queue, random_values<float>(4 * count, 3)}; // x, y, z and mass
+  Array<float> accelerations{queue, 3 * count};
 
-  template <class Real> static void accelerate(const float *bodies, std::size_t count, std::size_t i, Real *result) {
+  template <class Real, class Bodies>
+  static void accelerate(const Bodies &bodies, std::size_t count, std::size_t i, Real *result) {
     const Real x = bodies[4 * i], y = bodies[4 * i + 1], z = bodies[4 * i + 2];
     Real ax = 0, ay = 0, az = 0;
     for (std::size_t j = 0; j < count; ++j) {
@@ -30,8 +31,9 @@ struct nbody {
   }
 
   void run() {
-    queue.parallel_for(count, [in = bodies.data(), out = accelerations.data(), n = count](std::size_t i) {
-      accelerate(in, n, i, out + 3 * i);
+    queue.submit([&](sycl::handler &commands) {
+      commands.parallel_for(count, [in = bodies.input(commands), out = accelerations.output(commands),
+                                    n = count](std::size_t i) { accelerate(in, n, i, &out[3 * i]); });
     });
   }
 

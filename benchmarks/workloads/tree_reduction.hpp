@@ -5,19 +5,19 @@
 
 namespace workloads {
 
-struct tree_reduction {
+template <template <class> class Array = device_array> struct tree_reduction {
   static constexpr std::size_t block = 256;
 
   sycl::queue &queue;
   std::size_t count;
-  device_array<int> values{queue, random_values<int>(count, 4, -1000, 1000)};
-  device_array<int> sums{queue, (count + block - 1) / block};
+  Array<int> values{queue, random_values<int>(count, 4, -1000, 1000)};
+  Array<int> sums{queue, (count + block - 1) / block};
 
   void run() {
     queue.submit([&](sycl::handler &commands) {
       sycl::local_accessor<int> partial(block, commands);
-      const int *in = values.data();
-      int *out = sums.data();
+      const auto in = values.input(commands);
+      const auto out = sums.output(commands);
       const std::size_t n = count;
       commands.parallel_for(sycl::nd_range<1>(sums.size() * block, block), [=](sycl::nd_item<1> item) {
         const std::size_t i = item.get_global_id(0), own = item.get_local_id(0);

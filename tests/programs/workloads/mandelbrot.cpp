@@ -5,7 +5,7 @@
 int main() {
   sycl::queue queue;
   for (const std::size_t size : {3, 37, 200}) {
-    workloads::mandelbrot workload{queue, size};
+    workloads::mandelbrot<> workload{queue, size};
     workload.run();
     CHECK(workload.correct());
   }

@@ -5,7 +5,7 @@
 int main() {
   sycl::queue queue;
   for (const std::size_t size : {16, 48, 160}) {
-    workloads::matrix_product workload{queue, size};
+    workloads::matrix_product<> workload{queue, size};
     workload.run();
     CHECK(workload.correct());
   }

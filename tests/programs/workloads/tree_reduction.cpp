@@ -5,7 +5,7 @@
 int main() {
   sycl::queue queue;
   for (const std::size_t size : {1, 256, 100'003}) {
-    workloads::tree_reduction workload{queue, size};
+    workloads::tree_reduction<> workload{queue, size};
     workload.run();
     CHECK(workload.correct());
   }

@@ -6,7 +6,6 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::time::{Duration, Instant};
 use std::{env, fs};
-use tempfile::TempDir;
 
 /// DPC++ defaults to fast math, so both compilers are told which to use.
 const FLAGS: [&str; 3] = ["-fsycl", "-O2", "-ffp-model=precise"];
@@ -15,7 +14,7 @@ pub struct Compiler {
     pub name: &'static str,
     path: PathBuf,
     environment: Vec<(&'static str, OsString)>,
-    folder: TempDir,
+    folder: PathBuf,
 }
 
 impl Compiler {
@@ -49,8 +48,9 @@ impl Compiler {
     }
 
     fn new(name: &'static str, path: PathBuf, mut environment: Vec<(&'static str, OsString)>) -> Result<Self> {
-        let folder = tempfile::tempdir()?;
-        environment.push(("XDG_CACHE_HOME", folder.path().join("cache").into()));
+        let folder = crate::repository().join("target/bench").join(name);
+        fs::create_dir_all(&folder)?;
+        environment.push(("XDG_CACHE_HOME", folder.join("cache").into()));
         // The two compilers could prefer different devices.
         if env::var_os("ONEAPI_DEVICE_SELECTOR").is_none() {
             environment.push(("ONEAPI_DEVICE_SELECTOR", "*:cpu".into()));
@@ -59,16 +59,36 @@ impl Compiler {
     }
 
     pub fn clear_caches(&self) -> Result<()> {
-        let cache = self.folder.path().join("cache");
+        let cache = self.folder.join("cache");
         if cache.exists() {
             fs::remove_dir_all(cache)?;
         }
         Ok(())
     }
 
+    fn program_for(&self, source: &Path) -> PathBuf {
+        self.folder.join(super::name_of(source))
+    }
+
+    /// Builds a benchmark, unless its program is newer than the compiler, the source and the headers beside it.
+    pub fn build_if_stale(&self, source: &Path) -> Result<PathBuf> {
+        let mut inputs = vec![self.path.clone(), source.to_owned()];
+        inputs.extend(headers_under(&crate::repository().join("benchmarks"))?);
+        if self.path.starts_with(crate::repository()) {
+            inputs.extend(headers_under(&crate::repository().join("include"))?);
+        }
+        let (program, modified) = (self.program_for(source), |path: &PathBuf| path.metadata()?.modified());
+        if modified(&program)
+            .is_ok_and(|built| inputs.iter().all(|input| modified(input).is_ok_and(|time| time < built)))
+        {
+            return Ok(program);
+        }
+        Ok(self.build(source)?.0)
+    }
+
     /// Returns the program, and the CPU time of every process that took part in building it.
     pub fn build(&self, source: &Path) -> Result<(PathBuf, Duration)> {
-        let program = self.folder.path().join(super::name_of(source));
+        let program = self.program_for(source);
         let before = children_cpu_time();
         self.execute(Command::new(&self.path).args(FLAGS).arg(source).arg("-o").arg(&program))?;
         Ok((program, children_cpu_time() - before))
@@ -89,6 +109,11 @@ impl Compiler {
         ensure!(output.status.success(), "with {}, {program} failed ({}):\n{errors}", self.name, output.status);
         Ok(String::from_utf8(output.stdout)?)
     }
+}
+
+fn headers_under(folder: &Path) -> Result<Vec<PathBuf>> {
+    let pattern = format!("{}/**/*.h*", glob::Pattern::escape(&folder.to_string_lossy()));
+    Ok(glob::glob(&pattern)?.collect::<Result<_, _>>()?)
 }
 
 fn search_path(variable: &str) -> Vec<PathBuf> {

@@ -74,7 +74,7 @@ fn time_example(compilers: &[Compiler], table: &mut Table) -> Result<()> {
 
 /// Each line that a benchmark prints is a label, a tab and a time in seconds.
 fn time_kernels(source: &Path, compilers: &[Compiler], table: &mut Table) -> Result<()> {
-    let programs = compilers.iter().map(|compiler| Ok(compiler.build(source)?.0)).collect::<Result<Vec<_>>>()?;
+    let programs = compilers.iter().map(|compiler| compiler.build_if_stale(source)).collect::<Result<Vec<_>>>()?;
     for _ in 0..ROUNDS {
         for (column, (compiler, program)) in compilers.iter().zip(&programs).enumerate() {
             for line in compiler.run(program)?.0.lines() {

@@ -26,6 +26,13 @@ impl Table {
         let best = &mut self.rows[row].best_seconds[column];
         *best = Some(best.map_or(seconds, |earlier| earlier.min(seconds)));
     }
+
+    /// The kernels are the rows that `harness::measure_variants` labels with a size.
+    fn kernel_ratios(&self, column: usize) -> Vec<f64> {
+        let kernels =
+            self.rows.iter().filter(|row| [", small, ", ", large, "].iter().any(|size| row.label.contains(size)));
+        kernels.filter_map(|row| Some(row.best_seconds[column]? / row.best_seconds[0]?)).collect()
+    }
 }
 
 impl fmt::Display for Table {
@@ -38,6 +45,17 @@ impl fmt::Display for Table {
             let ratios = best_seconds[1..].iter().map(|&other| Some(format!("{:.2}", other? / best_seconds[0]?)));
             let cells: Vec<_> = times.chain(ratios).map(|cell| cell.unwrap_or_else(|| "failed".into())).collect();
             writeln!(formatter, "| {label} | {} |", cells.join(" | "))?;
+        }
+        for (column, other) in self.compilers.iter().enumerate().skip(1) {
+            let ratios = self.kernel_ratios(column);
+            if let Some(least) = ratios.iter().copied().reduce(f64::min) {
+                let mean = (ratios.iter().map(|ratio| ratio.ln()).sum::<f64>() / ratios.len() as f64).exp();
+                writeln!(
+                    formatter,
+                    "\n{other} / {} on kernels: geometric mean {mean:.2}, least {least:.2}",
+                    self.compilers[0]
+                )?;
+            }
         }
         Ok(())
     }
@@ -65,5 +83,15 @@ mod tests {
         let expected = "| | A | B | B / A |\n|---|---:|---:|---:|\n\
                         | Both | 250.00 ms | 2.00 s | 8.00 |\n| One | 2.00 µs | failed | failed |\n";
         assert_eq!(table.to_string(), expected);
+    }
+
+    #[test]
+    fn sums_up_the_kernels() {
+        let mut table = Table::new(["A", "B"]);
+        for (label, seconds) in [("Sort, small, USM", 2.0), ("Sort, large, USM", 8.0), ("Launch", 1.0)] {
+            table.record(label, 0, 1.0);
+            table.record(label, 1, seconds);
+        }
+        assert!(table.to_string().ends_with("B / A on kernels: geometric mean 4.00, least 2.00\n"));
     }
 }
