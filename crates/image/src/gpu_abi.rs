@@ -21,6 +21,9 @@ pub const MAX_BLOCK_THREADS: u32 = 1024;
 /// The room that every driver has for a kernel's arguments beside the [`Launch`].
 pub const MAX_ARGUMENT_BYTES: u32 = 4096 - size_of::<Launch>() as u32;
 
+/// A variable of each image that writes messages. Its address tells the host where the image's strings were loaded.
+pub const ANCHOR: &str = "__resycl_anchor";
+
 /// Unused axes have the size 1.
 #[repr(C)]
 #[derive(Clone, Copy, Debug, Default, PartialEq)]

@@ -43,8 +43,9 @@ pub struct Source {
 
 /// In the order of the default selector's preference.
 /// cbindgen:ignore
-pub static SOURCES: [Source; 2] = [
+pub static SOURCES: [Source; 3] = [
     Source::new(BackendKind::Cuda, "Resycl CUDA", DeviceType::Gpu, backend::cuda::discover),
+    Source::new(BackendKind::Hip, "Resycl HIP", DeviceType::Gpu, backend::hip::discover),
     Source::new(BackendKind::NativeCpu, "Resycl native CPU", DeviceType::Cpu, backend::cpu::discover),
 ];
 

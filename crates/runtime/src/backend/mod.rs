@@ -2,9 +2,14 @@
 
 /// cbindgen:ignore
 pub mod cpu;
+/// cbindgen:ignore
 pub mod cuda;
+/// cbindgen:ignore
+mod gpu;
+/// cbindgen:ignore
+pub mod hip;
 
-use crate::error::Result;
+use crate::error::{Error, ErrorCode, Result};
 use resycl_image::{CompiledKernel, KernelKind, Target};
 use std::any::Any;
 use std::ptr::NonNull;
@@ -66,7 +71,88 @@ pub trait Device: Any + Send + Sync {
     /// The arguments are those of a live allocation, which no pending work uses.
     unsafe fn free(&self, pointer: NonNull<u8>, kind: MemoryKind, size: usize, align: usize);
 
+    /// How many more bytes of device memory there are.
+    fn free_memory(&self) -> Result<u64> {
+        lacking("query of free memory")
+    }
+
     fn create_stream(&self) -> Result<Arc<dyn Stream>>;
+
+    fn create_stream_from(&self, origin: StreamOrigin) -> Result<Arc<dyn Stream>> {
+        match origin {
+            StreamOrigin::New(_) => self.create_stream(),
+            StreamOrigin::Native(_) => lacking(NATIVE_OBJECTS),
+        }
+    }
+
+    /// The nodes as one piece of work, or `None` if they have to be issued one by one.
+    ///
+    /// # Safety
+    /// The addresses stay valid for each replay.
+    unsafe fn build_graph(&self, _nodes: &[GraphNode]) -> Result<Option<Arc<dyn Graph>>> {
+        Ok(None)
+    }
+
+    fn native_device(&self) -> Result<Native> {
+        lacking(NATIVE_OBJECTS)
+    }
+
+    /// Directs this thread's native calls to the device, and returns its native context.
+    fn enter_native_context(&self) -> Result<Native> {
+        lacking(NATIVE_OBJECTS)
+    }
+
+    /// A marker for a native event, which stays the user's.
+    fn adopt_marker(&self, _event: Native) -> Result<Arc<dyn Marker>> {
+        lacking(NATIVE_OBJECTS)
+    }
+
+    /// Whether kernels could be given access to the device memory of `peer`.
+    fn can_access(&self, _peer: &dyn Device) -> Result<bool> {
+        Ok(false)
+    }
+
+    fn set_peer_access(&self, _peer: &dyn Device, _is_enabled: bool) -> Result<()> {
+        lacking("peer access")
+    }
+}
+
+/// An object of the back end's own interface, such as a `CUstream`.
+pub type Native = usize;
+
+/// cbindgen:ignore
+const NATIVE_OBJECTS: &str = "native objects";
+
+fn lacking<T>(feature: &str) -> Result<T> {
+    Err(Error::new(ErrorCode::FeatureNotSupported, format!("the device's back end has no {feature}")))
+}
+
+/// A hint at whose work the device should start first.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Priority {
+    Low,
+    Normal,
+    High,
+}
+
+#[derive(Clone, Copy)]
+pub enum StreamOrigin {
+    New(Priority),
+    /// A native stream, which stays the user's.
+    Native(Native),
+}
+
+pub struct GraphNode<'a> {
+    pub operation: Operation<'a>,
+    /// The places of the earlier nodes that this one waits for.
+    pub after: &'a [usize],
+}
+
+/// Work that a stream takes in one call. It may be dropped while it runs.
+pub trait Graph: Send + Sync {
+    /// # Safety
+    /// The stream is of the graph's device, which is current, and the graph's addresses outlive the work.
+    unsafe fn replay(&self, stream: Native) -> Result<()>;
 }
 
 pub trait Module: Send + Sync {
@@ -77,6 +163,11 @@ pub trait Module: Send + Sync {
 pub trait Function: Any + Send + Sync {
     fn max_group_size(&self) -> u64;
     fn private_bytes(&self) -> u64;
+
+    /// The most work-groups of a [`Shape::cooperative`] launch.
+    fn max_resident_groups(&self, _group_size: u64, _local_bytes: u32) -> Result<u64> {
+        Ok(1)
+    }
 }
 
 /// The size of a launch, by axis: axis 0 varies fastest, and unused ones are 1. No size is zero.
@@ -87,9 +178,12 @@ pub struct Shape {
     pub local_size: [u64; 3],
     /// Static and dynamic together.
     pub local_bytes: u32,
+    /// Whether all work-groups must run at once.
+    pub cooperative: bool,
 }
 
 /// Work for a stream. A stream copies the slices, and the addresses stay valid until the work is complete.
+#[derive(Clone, Copy)]
 pub enum Operation<'a> {
     Launch {
         function: &'a Arc<dyn Function>,
@@ -120,6 +214,10 @@ pub enum Operation<'a> {
         start: *const u8,
         bytes: usize,
     },
+    /// The graph is one that the stream's device has built.
+    Replay {
+        graph: &'a Arc<dyn Graph>,
+    },
 }
 
 /// Runs work in order, beside the host. Any thread may call it.
@@ -136,6 +234,10 @@ pub trait Stream: Any + Send + Sync {
 
     /// Blocks until all work so far is complete.
     fn finish(&self) -> Result<()>;
+
+    fn native(&self) -> Result<Native> {
+        lacking(NATIVE_OBJECTS)
+    }
 }
 
 pub trait Marker: Any + Send + Sync {
@@ -144,6 +246,10 @@ pub trait Marker: Any + Send + Sync {
 
     /// When a timed marker was reached, on the clock of [`now`].
     fn nanoseconds(&self) -> Result<u64>;
+
+    fn native(&self) -> Result<Native> {
+        lacking(NATIVE_OBJECTS)
+    }
 }
 
 /// The clock of profiling, in nanoseconds.

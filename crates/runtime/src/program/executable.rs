@@ -82,7 +82,7 @@ impl Executable {
             let reason = format!("it needs {needed} bytes of local memory, and the device has {available}");
             return Err(self.refusal(ErrorCode::MemoryAllocation, reason));
         }
-        Ok(Some(Shape { global_size, local_size, local_bytes: needed as u32 }))
+        Ok(Some(Shape { global_size, local_size, local_bytes: needed as u32, cooperative: false }))
     }
 
     fn check_work_groups(&self, geometry: &Geometry) -> std::result::Result<(), String> {

@@ -85,7 +85,7 @@ impl Function for CpuKernel {
 
 impl CpuKernel {
     pub fn run(&self, team: &Team, shape: &Shape, arguments: &[u8]) {
-        let Shape { global_size, local_size, local_bytes } = *shape;
+        let Shape { global_size, local_size, local_bytes, .. } = *shape;
         let group_count = std::array::from_fn(|axis| global_size[axis] / local_size[axis]);
         let state_bytes = self.layout.state_bytes(local_size);
         let launch = Launch {

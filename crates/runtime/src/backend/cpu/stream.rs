@@ -173,6 +173,9 @@ impl Stream for CpuStream {
             }
             Operation::Fill { to, pattern, count } => Task::Fill(Fill { to, pattern: pattern.into(), count }),
             Operation::Prefetch { .. } => return Ok(()),
+            Operation::Replay { .. } => {
+                return Err(Error::new(ErrorCode::BackendMismatch, "the graph is not the CPU's"));
+            }
         });
         Ok(())
     }

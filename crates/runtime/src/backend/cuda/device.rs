@@ -1,120 +1,79 @@
-//! One GPU: its facts, and the state that its first use creates.
+//! One NVIDIA GPU.
 
-use super::context::{Context, Facts};
-use super::driver::{DeviceAttribute, Driver, output};
+use super::driver::{Copy2d, DeviceAttribute, Driver, JitOption};
 use super::fill::Filler;
-use super::grid::Limits;
-use super::marker::Events;
-use super::memory::Allocator;
-use super::module::GpuModule;
+use super::graph;
 use super::ptx::{self, Capability};
-use super::stream::GpuStream;
-use crate::backend::{Device, DeviceInfo, MemoryKind, Module, Stream};
-use crate::error::{Error, ErrorCode, Result};
+use crate::backend::gpu::context::{Context, Facts};
+use crate::backend::gpu::device::{Gpu, common_info};
+use crate::backend::gpu::driver::{FunctionAttribute, HOST_PORTABLE_AND_MAPPED, Handle, Outcome, output, unusable};
+use crate::backend::gpu::grid::Limits;
+use crate::backend::gpu::module::Grid;
+use crate::backend::gpu::stream::GpuStream;
+use crate::backend::gpu::{Rows, Vendor};
+use crate::backend::{DeviceInfo, Graph, GraphNode};
+use crate::error::Result;
 use resycl_image::{NvidiaTarget, Target, gpu_abi};
-use std::ffi::{CStr, c_int};
-use std::ptr::NonNull;
-use std::sync::{Arc, OnceLock};
+use std::ffi::{CStr, c_int, c_void};
+use std::ptr;
+use std::sync::Arc;
 
 const OLDEST: Capability = Capability { major: 5, minor: 0 };
 const NVIDIA_PCI_ID: u32 = 0x10de;
 const CACHE_LINE_BYTES: u32 = 128;
+const LOG_BYTES: usize = 16 << 10;
 
-pub struct Gpu {
+struct Nvidia {
     driver: &'static Driver,
-    info: DeviceInfo,
     capability: Capability,
     facts: Facts,
-    active: OnceLock<Active>,
+    filler: Filler,
 }
 
-/// Making a context takes a good part of a second and of a gigabyte, so listing the devices makes none.
-struct Active {
-    context: Context,
-    allocator: Allocator,
-    events: Arc<Events>,
-    filler: Arc<Filler>,
+pub fn describe(driver: &'static Driver, device: c_int) -> Result<Gpu> {
+    use DeviceAttribute::*;
+    let attribute = |name: DeviceAttribute| driver.common.attribute(device, name as u32);
+    let facts = Facts {
+        device,
+        grid: Limits {
+            grid: [attribute(MaxGridX)?, attribute(MaxGridY)?, attribute(MaxGridZ)?],
+            block: [attribute(MaxBlockX)?, attribute(MaxBlockY)?, attribute(MaxBlockZ)?],
+            threads_per_axis: u64::MAX,
+            warp: attribute(WarpSize)?,
+            multiprocessors: attribute(Multiprocessors)?,
+        },
+        max_block_threads: attribute(MaxThreadsPerBlock)?.min(gpu_abi::MAX_BLOCK_THREADS),
+        registers_per_block: Some(attribute(MaxRegistersPerBlock)?),
+        shared_bytes_per_block: attribute(MaxSharedMemoryPerBlockOptIn)?.max(attribute(MaxSharedMemoryPerBlock)?),
+        max_pitch: attribute(MaxPitch)? as usize,
+        can_prefetch: attribute(ConcurrentManagedAccess)? != 0,
+        host_allocation_flags: HOST_PORTABLE_AND_MAPPED,
+    };
+    let capability = Capability { major: attribute(CapabilityMajor)?, minor: attribute(CapabilityMinor)? };
+    let info = DeviceInfo {
+        vendor: "NVIDIA Corporation".into(),
+        vendor_id: NVIDIA_PCI_ID,
+        version: capability.to_string(),
+        driver_version: driver.version.clone(),
+        clock_mhz: attribute(ClockKilohertz)? / 1000,
+        cache_size: attribute(L2CacheSize)?.into(),
+        cache_line_size: CACHE_LINE_BYTES,
+        error_correction: attribute(EccEnabled)? != 0,
+        host_memory_atomics: attribute(HostNativeAtomics)? != 0,
+        shared_memory_atomics: facts.can_prefetch,
+        ..common_info(&driver.common, &facts)?
+    };
+    if capability < OLDEST {
+        let name = info.name;
+        return Err(unusable(format!(
+            "{name} has compute capability {capability}, and the oldest supported is {OLDEST}"
+        )));
+    }
+    Ok(Gpu::new(Nvidia { driver, capability, facts, filler: Filler::default() }, &driver.common, device, info))
 }
 
-impl Gpu {
-    pub fn new(driver: &'static Driver, ordinal: c_int) -> Result<Self> {
-        use DeviceAttribute::*;
-        // SAFETY, for these calls: `output` gives a valid pointer, and the name has room for the given length.
-        let device = output(|device| unsafe { driver.device(device, ordinal) })?;
-        let attribute =
-            |name| output(|value| unsafe { driver.device_attribute(value, name, device) }).map(c_int::unsigned_abs);
-        let mut name = [0_u8; 256];
-        unsafe { driver.device_name(name.as_mut_ptr().cast(), name.len() as c_int - 1, device) }?;
-        let name = CStr::from_bytes_until_nul(&name).unwrap_or_default().to_string_lossy().into_owned();
-        let uuid = output(|uuid| unsafe { driver.device_uuid(uuid, device) })?;
-        let memory = output(|bytes| unsafe { driver.device_memory(bytes, device) })?;
-
-        let capability = Capability { major: attribute(CapabilityMajor)?, minor: attribute(CapabilityMinor)? };
-        if capability < OLDEST {
-            let reason = format!("{name} has compute capability {capability}, and the oldest supported is {OLDEST}");
-            return Err(Error::new(ErrorCode::Platform, reason));
-        }
-        let facts = Facts {
-            device,
-            grid: Limits {
-                grid: [attribute(MaxGridX)?, attribute(MaxGridY)?, attribute(MaxGridZ)?],
-                block: [attribute(MaxBlockX)?, attribute(MaxBlockY)?, attribute(MaxBlockZ)?],
-                warp: attribute(WarpSize)?,
-                multiprocessors: attribute(Multiprocessors)?,
-            },
-            max_block_threads: attribute(MaxThreadsPerBlock)?.min(gpu_abi::MAX_BLOCK_THREADS),
-            registers_per_block: attribute(MaxRegistersPerBlock)?,
-            shared_bytes_per_block: attribute(MaxSharedMemoryPerBlockOptIn)?.max(attribute(MaxSharedMemoryPerBlock)?),
-            max_pitch: attribute(MaxPitch)? as usize,
-            can_prefetch: attribute(ConcurrentManagedAccess)? != 0,
-        };
-        let info = DeviceInfo {
-            name,
-            vendor: "NVIDIA Corporation".into(),
-            vendor_id: NVIDIA_PCI_ID,
-            version: capability.to_string(),
-            driver_version: driver.version_name()?,
-            uuid: Some(uuid),
-            is_cpu: false,
-            compute_units: facts.grid.multiprocessors,
-            clock_mhz: attribute(ClockKilohertz)? / 1000,
-            global_memory: memory as u64,
-            cache_size: attribute(L2CacheSize)?.into(),
-            cache_line_size: CACHE_LINE_BYTES,
-            local_memory: facts.shared_bytes_per_block.into(),
-            error_correction: attribute(EccEnabled)? != 0,
-            max_group_size: facts.max_block_threads.into(),
-            max_local_size: facts.grid.block.map(u64::from),
-            max_argument_bytes: gpu_abi::MAX_ARGUMENT_BYTES.into(),
-            sub_group_sizes: vec![facts.grid.warp],
-            native_vector_bytes: 4,
-            uses_host_memory: false,
-            host_memory_atomics: attribute(HostNativeAtomics)? != 0,
-            shared_memory_atomics: facts.can_prefetch,
-        };
-        Ok(Self { driver, info, capability, facts, active: OnceLock::new() })
-    }
-
-    fn active(&self) -> Result<&Active> {
-        if let Some(active) = self.active.get() {
-            return Ok(active);
-        }
-        // Threads that race here retain the same context. A failure is not kept, since memory may be free later.
-        let context = Context::retain(self.driver, self.facts)?;
-        Ok(self.active.get_or_init(|| Active {
-            context,
-            allocator: Allocator::new(context, self.info.global_memory),
-            events: Arc::new(Events::new(context)),
-            filler: Arc::new(Filler::new(context)),
-        }))
-    }
-}
-
-impl Device for Gpu {
-    fn info(&self) -> &DeviceInfo {
-        &self.info
-    }
-
+// SAFETY, for the calls of the unsafe methods: their callers' promise.
+impl Vendor for Nvidia {
     fn target(&self) -> Target {
         Target::Nvidia(NvidiaTarget { processor: self.capability.processor() })
     }
@@ -124,23 +83,64 @@ impl Device for Gpu {
         ptx::rank(&target.processor, self.capability)
     }
 
-    fn load(&self, image: &[u8]) -> Result<Arc<dyn Module>> {
-        Ok(Arc::new(GpuModule::load(self.active()?.context, image)?))
+    fn activate(&'static self) -> Result<Context> {
+        // SAFETY: `output` gives a valid pointer.
+        let handle = output(|context| unsafe { self.driver.own.retain_primary_context(context, self.facts.device) })?;
+        Ok(Context { vendor: self, calls: &self.driver.common, facts: &self.facts, handle })
     }
 
-    fn allocate(&self, kind: MemoryKind, size: usize, align: usize) -> Result<NonNull<u8>> {
-        self.active()?.allocator.allocate(kind, size, align)
+    fn make_current(&self, context: Handle) -> Outcome {
+        // SAFETY: the context is retained.
+        unsafe { self.driver.own.set_context(context) }
     }
 
-    unsafe fn free(&self, pointer: NonNull<u8>, kind: MemoryKind, _size: usize, align: usize) {
-        if let Some(active) = self.active.get() {
-            // SAFETY: the caller's promise.
-            unsafe { active.allocator.free(pointer, kind, align) }
+    fn load(&self, image: &[u8], max_registers: Option<u32>) -> Result<Handle> {
+        let mut log = vec![0_u8; LOG_BYTES];
+        let mut options = vec![JitOption::ErrorLog, JitOption::ErrorLogSize];
+        let mut values = vec![log.as_mut_ptr().cast::<c_void>(), ptr::without_provenance_mut(LOG_BYTES - 1)];
+        if let Some(registers) = max_registers {
+            options.push(JitOption::MaxRegisters);
+            values.push(ptr::without_provenance_mut(registers as usize));
         }
+        let (mut module, count) = (Handle::default(), options.len() as u32);
+        // SAFETY: there is a value for each option, and the log has the given size.
+        let outcome = unsafe {
+            self.driver.own.load_module(&mut module, image.as_ptr(), count, options.as_mut_ptr(), values.as_mut_ptr())
+        };
+        let log = CStr::from_bytes_until_nul(&log).unwrap_or_default();
+        outcome.map(|()| module).map_err(|failure| failure.with_details(&log.to_string_lossy()))
     }
 
-    fn create_stream(&self) -> Result<Arc<dyn Stream>> {
-        let Active { context, events, filler, .. } = self.active()?;
-        Ok(Arc::new(GpuStream::new(*context, events.clone(), filler.clone())?))
+    unsafe fn allow_shared_memory(&self, function: Handle, bytes: u32) -> Outcome {
+        let attribute = FunctionAttribute::MaxDynamicSharedBytes;
+        unsafe { self.driver.own.set_function_attribute(function, attribute, bytes as c_int) }
+    }
+
+    unsafe fn launch_together(&self, grid: &Grid) -> Result<()> {
+        let Grid { function, blocks: [x, y, z], threads: [width, height, depth], shared_bytes, stream, .. } = *grid;
+        let (own, parameters) = (&self.driver.own, grid.parameters.as_ptr());
+        Ok(unsafe { own.launch_together(function, x, y, z, width, height, depth, shared_bytes, stream, parameters) }?)
+    }
+
+    unsafe fn copy(&self, stream: Handle, to: *mut u8, from: *const u8, bytes: usize) -> Outcome {
+        unsafe { self.driver.own.copy(to, from, bytes, stream) }
+    }
+
+    unsafe fn copy_rows(&self, stream: Handle, to: Rows, from: Rows, row_bytes: usize, rows: usize) -> Outcome {
+        unsafe { self.driver.own.copy_2d(&Copy2d { from: from.into(), to: to.into(), row_bytes, rows }, stream) }
+    }
+
+    unsafe fn fill(&self, context: Context, stream: Handle, to: *mut u8, pattern: &[u8], count: usize) -> Result<()> {
+        unsafe { self.filler.fill(context, stream, to, pattern, count) }
+    }
+
+    fn set_peer_access(&self, peer: Context, is_enabled: bool) -> Outcome {
+        let own = &self.driver.own;
+        // SAFETY: the peer's context is retained.
+        unsafe { if is_enabled { own.enable_peer(peer.handle, 0) } else { own.disable_peer(peer.handle) } }
+    }
+
+    unsafe fn build_graph(&self, stream: &GpuStream, nodes: &[GraphNode]) -> Result<Option<Arc<dyn Graph>>> {
+        self.driver.graphs.as_ref().map_or(Ok(None), |calls| unsafe { graph::build(calls, stream, nodes) })
     }
 }

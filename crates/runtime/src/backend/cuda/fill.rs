@@ -1,8 +1,8 @@
-//! Fills memory with a pattern of any size. The driver has patterns of 1, 2 and 4 bytes, and a kernel does the others.
+//! Fills memory with a pattern of any size, by a kernel.
 
-use super::context::Context;
-use super::driver::Handle;
-use super::module::NativeModule;
+use crate::backend::gpu::context::Context;
+use crate::backend::gpu::driver::Handle;
+use crate::backend::gpu::module::NativeModule;
 use crate::error::{Error, Result};
 use std::ffi::{CStr, CString};
 use std::ptr;
@@ -29,45 +29,23 @@ const WORDS: [Word; 4] = [
     Word { size: 1, kernel: c"fill_1", ptx_type: "u8", registers: "%a" },
 ];
 
+#[derive(Default)]
 pub struct Filler {
-    context: Context,
     kernels: OnceLock<Result<NativeModule>>,
 }
 
 impl Filler {
-    pub fn new(context: Context) -> Self {
-        Self { context, kernels: OnceLock::new() }
-    }
-
     /// # Safety
-    /// The stream is of this context, and `to` has room for `count` patterns until the fill is complete.
-    pub unsafe fn fill(&self, stream: Handle, to: *mut u8, pattern: &[u8], count: usize) -> Result<()> {
-        let bytes = pattern.len() * count;
-        if bytes == 0 {
-            return Ok(());
-        }
-        let pattern = shortest_period(pattern);
-        let (count, aligned) = (bytes / pattern.len(), to.addr().is_multiple_of(pattern.len()));
-        // SAFETY: the caller's promise.
-        let outcome = unsafe {
-            match *pattern {
-                [a] => self.context.call(|driver| driver.set_8(to, a, count, stream)),
-                [a, b] if aligned => {
-                    self.context.call(|driver| driver.set_16(to, u16::from_ne_bytes([a, b]), count, stream))
-                }
-                [a, b, c, d] if aligned => {
-                    self.context.call(|driver| driver.set_32(to, u32::from_ne_bytes([a, b, c, d]), count, stream))
-                }
-                _ => return self.fill_by_kernel(stream, to, pattern, count),
-            }
-        };
-        Ok(outcome?)
-    }
-
-    /// # Safety
-    /// As for [`Self::fill`].
-    unsafe fn fill_by_kernel(&self, stream: Handle, to: *mut u8, pattern: &[u8], rows: usize) -> Result<()> {
-        let kernels = self.kernels.get_or_init(|| NativeModule::load(self.context, &source(), None));
+    /// The stream is of this context, and `to` has room for `rows` patterns until the fill is complete.
+    pub unsafe fn fill(
+        &self,
+        context: Context,
+        stream: Handle,
+        to: *mut u8,
+        pattern: &[u8],
+        rows: usize,
+    ) -> Result<()> {
+        let kernels = self.kernels.get_or_init(|| NativeModule::load(context, source().as_bytes_with_nul(), None));
         let pitch = pattern.len();
         let word = WORDS.iter().find(|word| (to.addr() | pitch).is_multiple_of(word.size)).unwrap_or(&WORDS[3]);
         let kernel = kernels.as_ref().map_err(Error::clone)?.function(word.kernel)?;
@@ -85,19 +63,13 @@ impl Filler {
                 padded.as_ptr().cast(),
             ];
             // SAFETY: these are the kernel's parameters, and it writes only the pattern's part of each row.
-            self.context.call(|driver| unsafe {
+            context.call(|driver| unsafe {
                 let (blocks, threads) = (blocks as u32, BLOCK_THREADS as u32);
                 driver.launch(kernel, blocks, 1, 1, threads, 1, 1, 0, stream, parameters.as_ptr(), ptr::null())
             })?;
         }
         Ok(())
     }
-}
-
-/// The start of `pattern`, if it only repeats a start that the driver can fill with.
-fn shortest_period(pattern: &[u8]) -> &[u8] {
-    let mut starts = [1, 2, 4].into_iter().filter_map(|length| pattern.get(..length));
-    starts.find(|start| pattern.chunks(start.len()).all(|part| part == *start)).unwrap_or(pattern)
 }
 
 fn source() -> CString {
@@ -107,17 +79,4 @@ fn source() -> CString {
         text += &kernel.replace("SIZE", &size.to_string()).replace("TYPE", ptx_type).replace("WORD", registers);
     }
     CString::new(text).unwrap_or_default()
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_pattern_shrinks_only_to_a_whole_period() {
-        assert_eq!(shortest_period(&[0; 24]), [0]);
-        assert_eq!(shortest_period(&[1, 2, 1, 2, 1, 2]), [1, 2]);
-        assert_eq!(shortest_period(&[1, 2, 3, 4, 1, 2, 3, 4]), [1, 2, 3, 4]);
-        assert_eq!(shortest_period(&[1, 2, 1]), [1, 2, 1]);
-    }
 }

@@ -9,6 +9,8 @@ use std::array;
 pub struct Limits {
     pub grid: [u32; 3],
     pub block: [u32; 3],
+    /// The most threads of a grid on one axis.
+    pub threads_per_axis: u64,
     pub warp: u32,
     pub multiprocessors: u32,
 }
@@ -33,7 +35,9 @@ impl Plan {
         };
         let block_count = array::from_fn(|axis| threads[axis].div_ceil(block[axis].into()));
         let launch = Launch { global_size: shape.global_size, block_count, block_size: block, ..Launch::default() };
-        Self { block, launch, max_grid: limits.grid }
+        let fitting = |axis: usize| limits.threads_per_axis / u64::from(block[axis]);
+        let max_grid = array::from_fn(|axis| fitting(axis).min(limits.grid[axis].into()) as u32);
+        Self { block, launch, max_grid }
     }
 
     /// Each grid's size and hidden argument. All but the largest launches have one.
@@ -77,14 +81,19 @@ fn range_block(threads: [u64; 3], limits: &Limits) -> [u32; 3] {
 mod tests {
     use super::*;
 
-    const H100: Limits =
-        Limits { grid: [i32::MAX as u32, 65535, 65535], block: [1024, 1024, 64], warp: 32, multiprocessors: 132 };
+    const H100: Limits = Limits {
+        grid: [i32::MAX as u32, 65535, 65535],
+        block: [1024, 1024, 64],
+        threads_per_axis: u64::MAX,
+        warp: 32,
+        multiprocessors: 132,
+    };
 
     fn plan(kind: KernelKind, items_per_thread: u32, global_size: [u64; 3], limits: &Limits) -> Plan {
         Plan::new(
             kind,
             KernelLayout { items_per_thread, ..KernelLayout::default() },
-            &Shape { global_size, local_size: [1; 3], local_bytes: 0 },
+            &Shape { global_size, local_size: [1; 3], local_bytes: 0, cooperative: false },
             limits,
         )
     }
@@ -113,9 +122,16 @@ mod tests {
 
     #[test]
     fn blocks_fit_exactly_on_an_axis_that_the_kernel_does_not_check() {
-        let shape = Shape { global_size: [5, 1001, 1001], local_size: [1; 3], local_bytes: 0 };
+        let shape = Shape { global_size: [5, 1001, 1001], local_size: [1; 3], local_bytes: 0, cooperative: false };
         let layout = KernelLayout { checked_axes: 1, ..KernelLayout::default() };
         assert_eq!(Plan::new(KernelKind::Range, layout, &shape, &H100).block, [5, 1, 1]);
+    }
+
+    #[test]
+    fn a_grid_keeps_within_the_threads_of_an_axis() {
+        let plan = plan(KernelKind::Range, 1, [1 << 33, 1, 1], &Limits { threads_per_axis: u32::MAX.into(), ..H100 });
+        let threads = plan.grids().map(|(size, _)| u64::from(size[0]) * u64::from(plan.block[0]));
+        assert_eq!(threads.map(|threads| u64::from(u32::try_from(threads).unwrap())).sum::<u64>(), 1 << 33);
     }
 
     #[test]

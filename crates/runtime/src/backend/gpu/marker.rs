@@ -1,9 +1,10 @@
 //! Markers as pooled events, and their times on the host's clock.
 
 use super::context::Context;
-use super::driver::{EVENT_DEFAULT, EVENT_DISABLE_TIMING, Handle, unless_shut_down};
+use super::driver::{EVENT_DEFAULT, EVENT_DISABLE_TIMING, Handle, is_complete, unless_shut_down};
+use super::messages::Messages;
 use super::stream::NativeStream;
-use crate::backend::{Marker, now};
+use crate::backend::{Marker, Native, Priority, now};
 use crate::error::{Error, ErrorCode, Result};
 use parking_lot::Mutex;
 use std::sync::Arc;
@@ -31,17 +32,28 @@ impl Events {
         Self { context, pools: Default::default(), epoch: Mutex::default() }
     }
 
-    pub fn mark(self: &Arc<Self>, stream: &NativeStream, timed: bool) -> Result<GpuMarker> {
+    pub fn mark(
+        self: &Arc<Self>,
+        stream: &NativeStream,
+        timed: bool,
+        messages: Option<Arc<Messages>>,
+    ) -> Result<GpuMarker> {
         let epoch = timed.then(|| self.recent_epoch()).transpose()?;
-        Ok(GpuMarker { event: self.record(stream, timed)?, epoch })
+        Ok(GpuMarker { event: self.record(stream, timed)?, epoch, messages })
+    }
+
+    /// A marker for an event that the user owns.
+    pub fn borrow(self: &Arc<Self>, handle: Handle) -> GpuMarker {
+        GpuMarker { event: Event { events: self.clone(), handle, pool: None }, epoch: None, messages: None }
     }
 
     fn record(self: &Arc<Self>, stream: &NativeStream, timed: bool) -> Result<Event> {
-        let pooled = self.pools[usize::from(timed)].lock().pop();
+        let pool = usize::from(timed);
+        let pooled = self.pools[pool].lock().pop();
         let flags = if timed { EVENT_DEFAULT } else { EVENT_DISABLE_TIMING };
         // SAFETY: `output` gives a valid pointer.
         let create = || self.context.output(|driver, event| unsafe { driver.create_event(event, flags) });
-        let event = Event { events: self.clone(), handle: pooled.map_or_else(create, Ok)?, timed };
+        let event = Event { events: self.clone(), handle: pooled.map_or_else(create, Ok)?, pool: Some(pool) };
         // SAFETY: both are live. A stream that still waits for the event's last use is not affected.
         self.context.call(|driver| unsafe { driver.record_event(event.handle, stream.handle) })?;
         Ok(event)
@@ -52,7 +64,7 @@ impl Events {
         if let Some(epoch) = latest.filter(|epoch| now() - epoch.nanoseconds < EPOCH_NANOSECONDS) {
             return Ok(epoch);
         }
-        let idle_stream = NativeStream::new(self.context)?;
+        let idle_stream = NativeStream::new(self.context, Priority::Normal)?;
         let event = self.record(&idle_stream, true)?;
         event.wait()?;
         let epoch = Arc::new(Epoch { event, nanoseconds: now() });
@@ -64,7 +76,8 @@ impl Events {
 struct Event {
     events: Arc<Events>,
     handle: Handle,
-    timed: bool,
+    /// Where it goes back to, unless it is the user's.
+    pool: Option<usize>,
 }
 
 impl Event {
@@ -76,32 +89,45 @@ impl Event {
 
 impl Drop for Event {
     fn drop(&mut self) {
-        self.events.pools[usize::from(self.timed)].lock().push(self.handle);
+        if let Some(pool) = self.pool {
+            self.events.pools[pool].lock().push(self.handle);
+        }
     }
 }
 
 pub struct GpuMarker {
     event: Event,
     epoch: Option<Arc<Epoch>>,
+    messages: Option<Arc<Messages>>,
 }
 
 impl GpuMarker {
     pub fn handle(&self) -> Handle {
         self.event.handle
     }
+
+    pub fn context(&self) -> &Context {
+        &self.event.events.context
+    }
+
+    fn print_messages(&self) -> Result<()> {
+        self.messages.as_deref().map_or(Ok(()), Messages::print)
+    }
 }
 
 impl Marker for GpuMarker {
     fn is_reached(&self) -> Result<bool> {
         // SAFETY: events are never destroyed.
-        match self.event.events.context.call(|driver| unsafe { driver.query_event(self.handle()) }) {
-            Err(failure) if failure.is_not_ready() => Ok(false),
-            outcome => unless_shut_down(outcome).map(|()| true),
-        }
+        let is_reached = is_complete(self.context().call(|driver| unsafe { driver.query_event(self.handle()) }))?;
+        self.print_messages().map(|()| is_reached)
     }
 
     fn wait(&self) -> Result<()> {
-        self.event.wait()
+        self.event.wait().and(self.print_messages())
+    }
+
+    fn native(&self) -> Result<Native> {
+        Ok(self.handle().0)
     }
 
     fn nanoseconds(&self) -> Result<u64> {
