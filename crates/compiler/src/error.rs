@@ -23,6 +23,15 @@ pub struct Error {
 
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
+impl Remark {
+    pub fn line(&self, severity: &str) -> String {
+        match &self.location {
+            Some(Location { file, line, column }) => format!("{file}:{line}:{column}: {severity}: {}\n", self.text),
+            None => format!("resycl: {severity}: {}\n", self.text),
+        }
+    }
+}
+
 impl Error {
     pub fn new(message: impl Into<String>) -> Self {
         Self::at(None, message)
@@ -40,11 +49,7 @@ impl Error {
 
     /// The error as clang would print it, so that editors and build tools find the places.
     pub fn diagnostic(&self) -> String {
-        let line = |severity, remark: &Remark| match &remark.location {
-            Some(Location { file, line, column }) => format!("{file}:{line}:{column}: {severity}: {}\n", remark.text),
-            None => format!("resycl: {severity}: {}\n", remark.text),
-        };
-        line("error", &self.message) + &self.notes.iter().map(|note| line("note", note)).collect::<String>()
+        self.message.line("error") + &self.notes.iter().map(|note| note.line("note")).collect::<String>()
     }
 }
 

@@ -43,7 +43,7 @@ impl<'a> Job<'a> {
         let lowering = target::lowering(&self.target, libraries)?;
         let context = Context::new();
         let gathered = gather::gather(&context, self, lowering.as_ref())?;
-        let mut kernels: Vec<PreparedKernel> = prepare::prepare(&gathered)?;
+        let mut kernels: Vec<PreparedKernel> = prepare::prepare(&gathered, &self.target)?;
         let code = lowering.lower(&gathered.module, &mut kernels, &unit_of(self.containers[0])?.options)?;
         Ok((kernels.into_iter().map(|kernel| kernel.compiled).collect(), code))
     }

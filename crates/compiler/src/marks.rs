@@ -1,7 +1,7 @@
 //! Reads what the headers and the driver leave in clang's IR: kernel markers and annotations.
 
 use crate::names::{self, ANNOTATION_PREFIX};
-use crate::{Error, Result};
+use crate::{Error, Location, Result};
 use resycl_image::{Kernel, KernelKind, SharedName};
 use resycl_ir::{Module, Opcode, Value};
 
@@ -20,6 +20,7 @@ pub struct Annotation<'c> {
     /// Without the prefix.
     pub name: String,
     pub arguments: Vec<u64>,
+    pub location: Option<Location>,
 }
 
 const ANNOTATIONS: &str = "llvm.global.annotations";
@@ -82,13 +83,12 @@ pub fn annotations<'c>(module: &Module<'c>) -> Result<Vec<Annotation<'c>>> {
         let function = without_casts(entry.operand(0));
         let Some(name) = our_name(entry).filter(|_| function.is_function()) else { continue };
         let arguments = initializer(entry.operand(4)).and_then(Value::elements).unwrap_or_default();
-        let arguments = arguments.into_iter().map(|argument| u64::try_from(argument.as_i64()?).ok());
-        let arguments = arguments.collect::<Option<_>>().ok_or_else(|| {
-            let line = entry.operand(3).as_u64().unwrap_or_default() as u32;
-            let location = string(entry.operand(2)).map(|file| crate::Location { file, line, column: 1 });
-            Error::at(location, format!("the arguments of '{name}' must be integers, and not negative"))
-        })?;
-        annotations.push(Annotation { function, name, arguments });
+        let line = entry.operand(3).as_u64().unwrap_or_default() as u32;
+        let location = string(entry.operand(2)).map(|file| Location { file, line, column: 1 });
+        let Some(arguments) = arguments.into_iter().map(Value::as_u64).collect() else {
+            return Err(Error::at(location, format!("the arguments of '{name}' must be integers")));
+        };
+        annotations.push(Annotation { function, name, arguments, location });
     }
     Ok(annotations)
 }

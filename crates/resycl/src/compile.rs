@@ -96,6 +96,7 @@ fn compile_to_object(frontend: Frontend, output: &Path) -> Result<()> {
     let context = resycl_ir::Context::new();
     let host = HostModule::parse(&context, &parsed.product)?;
     let passes = device_code::collect(frontend, &mut parsed, &host)?;
+    device_code::warn(plan, &passes);
     let options = UnitOptions {
         source: &source.path,
         code: &plan.code_options,

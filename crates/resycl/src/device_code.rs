@@ -8,6 +8,7 @@ use rayon::prelude::*;
 use resycl_compiler::extract::{self, DeviceCode, Export, ExtractOptions};
 use resycl_compiler::host::HostModule;
 use resycl_compiler::unit::PassCode;
+use std::collections::BTreeSet;
 use std::ffi::OsString;
 use std::path::Path;
 
@@ -45,6 +46,14 @@ pub fn collect(frontend: Frontend, parsed: &mut Parsed, host: &HostModule) -> Re
         codes.push(PassCode { targets, code });
     }
     Ok(codes)
+}
+
+/// Prints each warning once, however many passes gave it.
+pub fn warn(plan: &Plan, passes: &[PassCode]) {
+    let warnings = passes.iter().flat_map(|pass| &pass.code.warnings).map(|warning| warning.line("warning"));
+    if !plan.has_flag("-w") {
+        eprint!("{}", String::from_iter(BTreeSet::from_iter(warnings)));
+    }
 }
 
 /// `-fsycl-device-only`: the device IR of the plan's one target.

@@ -46,6 +46,16 @@ fn the_call_chain_leads_back_to_the_kernel() {
 }
 
 #[test]
+fn device_has_must_list_the_features_in_use() {
+    let project = Project::new();
+    let function = "[[sycl::device_has(sycl::aspect::fp16)]] int f(int n) { return n * 1.5 + sycl::half(1); }";
+    project.write("a.cpp", program(function, "*p = f(*p);"));
+    let warning = "a.cpp:2:1: warning: 'f(int)' uses aspect::fp64, which its device_has attribute does not list\n";
+    assert_eq!(project.succeeds("sycl -c a.cpp"), warning);
+    assert_eq!(project.succeeds("sycl -w -c a.cpp"), "");
+}
+
+#[test]
 fn captures_must_be_device_copyable() {
     let project = Project::new();
     let source = |declaration| program("", "*p = held.size();").replace("*p = 6;", declaration);

@@ -54,7 +54,7 @@ inline bool __resycl_is_device() noexcept { return false; }
 // In every kernel. Ids start at 0: the headers add any offset.
 RESYCL_BUILTIN(std::size_t __resycl_global_id(std::uint32_t /*constant axis*/))
 RESYCL_BUILTIN(std::size_t __resycl_global_size(std::uint32_t /*constant axis*/))
-// Constant after lowering. Lets an algorithm choose between a few long-running work-groups and many short ones.
+// Counts as a constant. Lets an algorithm choose between a few long-running work-groups and many short ones.
 RESYCL_BUILTIN(bool __resycl_device_is_cpu())
 RESYCL_BUILTIN(sycl::detail::memory_kind __resycl_memory_kind(const void *))
 
@@ -73,8 +73,10 @@ RESYCL_BUILTIN(std::uint32_t __resycl_sub_group_size()) // of a full one; consta
 RESYCL_BUILTIN(std::uint32_t __resycl_sub_group_id())
 RESYCL_BUILTIN(std::uint32_t __resycl_lane())
 // The whole sub-group calls these together. A lane that does not exist gives an unspecified value, and a clear bit.
-RESYCL_BUILTIN(std::uint32_t __resycl_shuffle_32(RESYCL_MAYBE_UNINITIALISED std::uint32_t /*value*/, std::uint32_t /*from lane*/))
-RESYCL_BUILTIN(std::uint64_t __resycl_shuffle_64(RESYCL_MAYBE_UNINITIALISED std::uint64_t /*value*/, std::uint32_t /*from lane*/))
+RESYCL_BUILTIN(std::uint32_t __resycl_shuffle_32(RESYCL_MAYBE_UNINITIALISED std::uint32_t /*value*/,
+                                                 std::uint32_t /*from lane*/))
+RESYCL_BUILTIN(std::uint64_t __resycl_shuffle_64(RESYCL_MAYBE_UNINITIALISED std::uint64_t /*value*/,
+                                                 std::uint32_t /*from lane*/))
 RESYCL_BUILTIN(std::uint64_t __resycl_ballot(bool))
 
 // The memory of the launch's local accessors, aligned to 128 bytes.

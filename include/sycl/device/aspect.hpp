@@ -30,8 +30,9 @@ enum class aspect {
   usm_system_allocations,
 };
 
-// Portable code may run on a device that a later runtime adds, so no aspect is ruled out and none is promised.
-template <aspect Aspect> struct any_device_has : std::true_type {};
+// Portable code may run on a device that a later runtime adds, so no aspect is promised, and the only one ruled out is
+// the one that these headers lack.
+template <aspect Aspect> struct any_device_has : std::bool_constant<Aspect != aspect::image> {};
 template <aspect Aspect> struct all_devices_have : std::false_type {};
 
 template <aspect Aspect> inline constexpr bool any_device_has_v = any_device_has<Aspect>::value;

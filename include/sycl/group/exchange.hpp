@@ -37,30 +37,39 @@ template <class T> T shuffle(T value, std::uint32_t lane) noexcept {
   return value;
 }
 
-// 1024 work-items in sub-groups of 8.
-inline constexpr std::size_t most_sub_groups = 128;
-
 // Each use must end with a work-group barrier.
-template <class T, std::size_t Count> T *group_scratch() noexcept {
-  return static_cast<T *>(__resycl_group_scratch(sizeof(T) * Count, alignof(T)));
+template <class T> T *group_scratch() noexcept {
+  return static_cast<T *>(__resycl_group_scratch(sizeof(T), alignof(T)));
+}
+template <class T> T *scratch_for_each_sub_group() noexcept {
+  // The largest work-groups have 8192 work-items on the CPU and 1024 elsewhere, in sub-groups of at least 8.
+  return static_cast<T *>(__resycl_group_scratch(sizeof(T) * (__resycl_device_is_cpu() ? 1024 : 128), alignof(T)));
 }
 
 // Each sub-group offers the `partial` of the one work-item in it for which `offers` is true. Returns the combination,
 // in order, of the first `count` offers, which may differ between sub-groups; or `partial` if `count` is 0.
 template <class T, class Operation>
 T combine_sub_groups(T partial, bool offers, std::uint32_t count, Operation operation) noexcept {
-  // A slot for each sub-group would take too much local memory for a large T, so then they take turns.
-  constexpr std::uint32_t slots = sizeof(T) <= 32 ? most_sub_groups : 1;
-  T *const offered = group_scratch<T, slots>();
   const std::uint32_t own = __resycl_sub_group_id();
-  const std::uint32_t turns = slots == 1 ? sub_groups_holding(work_group_size()) : 1;
   T result = partial;
-  for (std::uint32_t turn = 0; turn < turns; ++turn) {
-    if (offers && own / slots == turn) overwrite(offered[own % slots], partial);
+  const auto take = [&](std::uint32_t place, const T &offer) {
+    overwrite<T>(result, place == 0 ? offer : static_cast<T>(operation(result, offer)));
+  };
+  if constexpr (sizeof(T) <= 32) {
+    T *const offered = scratch_for_each_sub_group<T>();
+    if (offers) overwrite(offered[own], partial);
     __resycl_group_barrier();
-    for (std::uint32_t slot = 0; slot < slots && turn + slot < count; ++slot)
-      overwrite<T>(result, turn + slot == 0 ? offered[slot] : static_cast<T>(operation(result, offered[slot])));
+    for (std::uint32_t place = 0; place < count; ++place) take(place, offered[place]);
     __resycl_group_barrier();
+  } else {
+    // A slot for each sub-group would take too much local memory, so they take turns.
+    T *const offered = group_scratch<T>();
+    for (std::uint32_t turn = 0; turn < sub_groups_holding(work_group_size()); ++turn) {
+      if (offers && own == turn) overwrite(*offered, partial);
+      __resycl_group_barrier();
+      if (turn < count) take(turn, *offered);
+      __resycl_group_barrier();
+    }
   }
   return result;
 }
@@ -72,7 +81,7 @@ T group_broadcast(Group g, T x, typename Group::linear_id_type local_linear_id =
   if constexpr (detail::is_sub_group<Group>) {
     return detail::shuffle(x, local_linear_id);
   } else {
-    T *const slot = detail::group_scratch<T, 1>();
+    T *const slot = detail::group_scratch<T>();
     if (g.get_local_linear_id() == local_linear_id) detail::overwrite(*slot, x);
     __resycl_group_barrier();
     detail::overwrite(x, *slot);

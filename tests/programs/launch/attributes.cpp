@@ -32,5 +32,10 @@ int main() {
   requires_32(queue, [](sycl::nd_item<1>) noexcept [[cl::reqd_work_group_size(32)]] {});
   requires_32(queue, [](sycl::nd_item<1>) [[using sycl: work_group_size_hint(8), reqd_work_group_size(32)]] -> void {});
   dependent<16>(queue);
+
+  const auto largest = [](sycl::nd_item<1>) [[sycl::reqd_work_group_size(SIZE_MAX)]] {};
+  const auto widest = [](sycl::nd_item<1>) [[sycl::reqd_sub_group_size(UINT32_MAX)]] {};
+  CHECK_THROWS(sycl::errc::kernel_not_supported, queue.parallel_for(sycl::nd_range<1>(1, 1), largest));
+  CHECK_THROWS(sycl::errc::kernel_not_supported, queue.parallel_for(sycl::nd_range<1>(1, 1), widest));
   return check::status();
 }

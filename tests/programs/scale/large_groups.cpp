@@ -42,10 +42,25 @@ void check_all_local_memory(sycl::queue &queue) {
   sycl::free(matches, queue);
 }
 
+void check_algorithms(sycl::queue &queue, std::size_t size) {
+  bool *matches = sycl::malloc_shared<bool>(size, queue);
+  queue.parallel_for(sycl::nd_range<1>(size, size), [=](sycl::nd_item<1> item) {
+    const std::size_t own = item.get_local_id(0);
+    const std::size_t sum = sycl::reduce_over_group(item.get_group(), own, sycl::plus<>());
+    const std::size_t before = sycl::exclusive_scan_over_group(item.get_group(), own, sycl::plus<>());
+    const bool has_last = sycl::any_of_group(item.get_group(), own == size - 1);
+    matches[own] = sum == size * (size - 1) / 2 && before == own * (own - 1) / 2 && has_last;
+  });
+  queue.wait();
+  CHECK_EQ(std::count(matches, matches + size, true), size);
+  sycl::free(matches, queue);
+}
+
 int main() {
   sycl::queue queue;
   check_many_registers(queue, 32, 5);
   check_many_registers(queue, queue.get_device().get_info<sycl::info::device::max_work_group_size>(), 5);
+  check_algorithms(queue, queue.get_device().get_info<sycl::info::device::max_work_group_size>());
   check_all_local_memory(queue);
   return check::status();
 }

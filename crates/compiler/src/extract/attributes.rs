@@ -8,8 +8,10 @@ use std::collections::HashMap;
 /// The attributes written on each function, by its symbol.
 pub fn declared(annotations: &[Annotation]) -> Result<HashMap<String, KernelAttributes>> {
     let mut declared = HashMap::<_, KernelAttributes>::new();
-    for Annotation { function, name, arguments } in annotations {
-        let invalid = |problem: String| Error::new(format!("on '{}', {problem}", names::demangle(&function.name())));
+    for Annotation { function, name, arguments, location } in annotations {
+        let invalid = |problem: String| {
+            Error::at(location.clone(), format!("on '{}', {problem}", names::demangle(&function.name())))
+        };
         let sizes = |most: usize| {
             let is_valid = (1..=most).contains(&arguments.len()) && !arguments.contains(&0);
             let count = if most == 1 { "one size" } else { "one to three sizes" };

@@ -3,11 +3,12 @@
 mod attributes;
 mod check;
 mod host_habits;
+mod optional_features;
 mod rules;
 mod variables;
 
 use crate::marks::{self, Annotation};
-use crate::{Result, names};
+use crate::{Remark, Result, names};
 use check::Checker;
 use resycl_image::{Kernel, Variable};
 use resycl_ir::{Builder, Linkage, Module, Place, Value, Visibility};
@@ -47,6 +48,7 @@ pub struct DeviceCode {
     pub exports: Vec<Export>,
     /// An import or export passes a class by value, which each target does in its own way.
     pub has_target_specific_calls: bool,
+    pub warnings: Vec<Remark>,
 }
 
 /// Extracts from the bitcode of a device pass.
@@ -69,6 +71,7 @@ pub fn extract(module: &Module, options: &ExtractOptions) -> Result<DeviceCode> 
     let kernels: Vec<(Kernel, String)> = markers.into_iter().map(|marker| root_kernel(module, marker)).collect();
     set_linkage(module, exports.iter().map(|export| &export.symbol), Linkage::External);
     let declared = attributes::declared(&annotations)?;
+    let promises = optional_features::Promises::of(&annotations);
     let externals: HashSet<String> = external_functions(&annotations).map(Value::name).collect();
     let device_globals = variables::device_globals(module);
     module.run_passes("globaldce", None)?;
@@ -91,6 +94,7 @@ pub fn extract(module: &Module, options: &ExtractOptions) -> Result<DeviceCode> 
 
     set_linkage(module, kernels.iter().map(|(_, copy_probe)| copy_probe), Linkage::Internal);
     module.run_passes("globaldce", None)?;
+    code.warnings = promises.broken_in(module);
     let is_import = |function: &Value| function.is_declaration() && externals.contains(&function.name());
     code.imports = module.functions().into_iter().filter(is_import).map(Value::name).collect();
     code.imports.retain(|import| !rules::is_provided(import));

@@ -10,12 +10,12 @@ mod work_items;
 use crate::gather::Gathered;
 use crate::target::PreparedKernel;
 use crate::{Error, Result, names};
-use resycl_image::CompiledKernel;
+use resycl_image::{CompiledKernel, Target};
 use resycl_ir::{Linkage, Module, Place, Value};
 
 const CLEAN_UP: &str = "sroa,early-cse,simplifycfg";
 
-pub fn prepare<'a>(gathered: &'a Gathered<'a>) -> Result<Vec<PreparedKernel<'a>>> {
+pub fn prepare<'a>(gathered: &'a Gathered<'a>, target: &Target) -> Result<Vec<PreparedKernel<'a>>> {
     let module = &gathered.module;
     let symbols: Vec<String> =
         gathered.kernels.iter().map(|(index, kernel)| names::kernel_symbol(&kernel.name, *index)).collect();
@@ -28,6 +28,7 @@ pub fn prepare<'a>(gathered: &'a Gathered<'a>) -> Result<Vec<PreparedKernel<'a>>
         root.set_linkage(Linkage::External);
     }
 
+    work_items::fold_device_is_cpu(module, matches!(target, Target::Cpu(_)));
     work_items::describe_builtins(module);
     hierarchical::keep_scopes_apart(module);
     inline_everything(module)?;

@@ -4,12 +4,17 @@ use crate::marks::calls_of;
 use resycl_ir::{Builder, IntPredicate, Module, Place};
 
 const WITH_AXIS: [&str; 6] = ["global_id", "global_size", "local_id", "local_size", "group_id", "group_count"];
-const OTHER_QUERIES: [&str; 6] =
-    ["device_is_cpu", "memory_kind", "sub_group_size", "sub_group_id", "lane", "local_memory"];
+const OTHER_QUERIES: [&str; 5] = ["memory_kind", "sub_group_size", "sub_group_id", "lane", "local_memory"];
 const COLLECTIVES: [&str; 5] = ["group_barrier", "sub_group_barrier", "shuffle_32", "shuffle_64", "ballot"];
 
 fn symbol(builtin: &str) -> String {
     format!("{}{builtin}", crate::names::BUILTIN_PREFIX)
+}
+
+pub fn fold_device_is_cpu(module: &Module, is_cpu: bool) {
+    for call in calls_of(module, &symbol("device_is_cpu")) {
+        call.replace_with(module.context().const_bool(is_cpu));
+    }
 }
 
 /// Tells the optimiser that queries are pure, and that collectives must stay under the same conditions.

@@ -24,7 +24,7 @@ pub struct LibraryPaths {
 /// its private variables in registers where they can be. `%arguments` is read-only and aliases nothing, and every
 /// pointer in it is to global memory. Besides plain instructions and constant globals, it holds only:
 ///
-/// - the id, size, barrier, sub-group, `local_memory`, `memory_kind` and `device_is_cpu` builtins of
+/// - the id, size, barrier, sub-group, `local_memory` and `memory_kind` builtins of
 ///   `include/sycl/detail/builtins.hpp`, with constant axes. `__resycl_local_memory()` is now the start of all local
 ///   memory, static and dynamic;
 /// - atomic instructions and fences, in the scopes `singlethread`, `subgroup`, `workgroup`, `device` and the default;

@@ -108,7 +108,7 @@ impl Handler {
                  function object instead",
                 kernel.name
             );
-            return Err(Error::new(ErrorCode::KernelArgument, reason));
+            return Err(invalid(&reason));
         }
         self.set_kernel(Some(record), size, &[0])
     }
