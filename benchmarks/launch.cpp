@@ -1,18 +1,19 @@
 // The cost of submitting a kernel that does almost nothing.
 #include "harness.hpp"
-#include "workloads/device_array.hpp"
 
 using namespace workloads;
 
-template <bool WaitForEach> struct launches {
+template <template <class> class Array, bool WaitForEach> struct launches {
   sycl::queue &queue;
   std::size_t count;
-  device_array<unsigned> counter{queue, std::vector<unsigned>{0}};
+  Array<unsigned> counter{queue, std::vector<unsigned>{0}};
   unsigned submitted = 0;
 
   void run() {
     for (std::size_t i = 0; i < count; ++i, ++submitted) {
-      queue.single_task([ran = counter.data()] { ++*ran; });
+      queue.submit([&](sycl::handler &commands) {
+        commands.single_task([ran = counter.in_place(commands)] { ++ran[0]; });
+      });
       if (WaitForEach) queue.wait();
     }
   }
@@ -22,6 +23,8 @@ template <bool WaitForEach> struct launches {
 
 int main() {
   constexpr std::size_t count = 1000;
-  return harness::measure<launches<true>>("One launch, waited for", count, count) |
-         harness::measure<launches<false>>("One launch, streamed", count, count);
+  return harness::measure<launches<device_array, true>>("One launch, waited for, USM", count, count) |
+         harness::measure<launches<device_array, false>>("One launch, streamed, USM", count, count) |
+         harness::measure<launches<buffer_array, true>>("One launch, waited for, accessors", count, count) |
+         harness::measure<launches<buffer_array, false>>("One launch, streamed, accessors", count, count);
 }

@@ -59,7 +59,8 @@ inline half half_fma(half a, half b, half c) noexcept {
   // GPUs have the instruction.
   if (__resycl_is_device()) {
     if (!__resycl_device_is_cpu())
-      return __builtin_fmaf16(sycl::bit_cast<_Float16>(a), sycl::bit_cast<_Float16>(b), sycl::bit_cast<_Float16>(c));
+      return __builtin_elementwise_fma(sycl::bit_cast<_Float16>(a), sycl::bit_cast<_Float16>(b),
+                                       sycl::bit_cast<_Float16>(c));
   }
 #endif
   return narrow_fma(a, b, c);

@@ -1,3 +1,4 @@
+// flags: -ffp-model=precise -O0
 // half: its format, the types of mixed arithmetic, and its place in the standard library.
 #include "../host_and_device.hpp"
 
