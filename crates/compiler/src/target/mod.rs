@@ -3,6 +3,7 @@
 pub mod amdgcn;
 pub mod cpu;
 mod gpu;
+mod messages;
 pub mod nvptx;
 
 use crate::Result;

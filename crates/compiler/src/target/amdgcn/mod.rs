@@ -4,14 +4,13 @@
 //! memory is the LDS, and the stack is scratch memory with an address space of its own. Machine code suits one
 //! processor, or one family if that is generic.
 
-mod messages;
 mod processor;
 mod stack;
 
 pub use processor::{frontend_flags, parse_target_id};
 
 use super::gpu::{self, Blocks, Gpu, spaces};
-use super::{LibraryPaths, Lowering, PreparedKernel};
+use super::{LibraryPaths, Lowering, PreparedKernel, messages};
 use crate::{Result, math, tools};
 use processor::TRIPLE;
 use resycl_image::gpu_abi::MAX_BLOCK_THREADS;
@@ -35,10 +34,10 @@ impl Amdgcn {
         Ok(TargetMachine::new(TRIPLE, &self.target.processor, &features, OptimizationLevel::Aggressive)?)
     }
 
-    fn builtins(&self) -> [&'static str; 2] {
+    fn builtins(&self) -> [&'static str; 3] {
         let is_gfx10 = processor::generation(&self.target.processor) == Some(10);
         let shuffle = if is_gfx10 { include_str!("shuffle_gfx10.ll") } else { include_str!("shuffle.ll") };
-        [include_str!("builtins.ll"), shuffle]
+        [include_str!("builtins.ll"), shuffle, messages::BUILTINS]
     }
 }
 

@@ -5,6 +5,9 @@ use crate::target::gpu::spaces::{GLOBAL, object_size, origins};
 use crate::{Error, Result};
 use resycl_ir::{Builder, Module, Value};
 
+/// As IR text.
+pub const BUILTINS: &str = include_str!("messages.ll");
+
 /// Calls the builtins that take the buffer instead.
 pub fn redirect(module: &Module, kernel: &mut PreparedKernel) -> Result<()> {
     let context = module.context();
