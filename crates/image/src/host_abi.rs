@@ -12,6 +12,9 @@ pub const UNREGISTER: &str = "resycl_unregister_unit";
 /// So the host's linker and loader resolve device imports by the rules that they use for host code.
 pub const EXPORT_SUFFIX: &str = ".device_code";
 
+/// The symbol of the device global that the headers count a root barrier's arrivals in.
+pub const ROOT_BARRIER: &str = "__resycl_root_barrier";
+
 #[repr(C)]
 pub struct UnitRecord {
     /// The [`crate::FORMAT_VERSION`] of the compiler, which also covers these records.

@@ -25,10 +25,15 @@ pub enum Aspect {
     UsmSharedAllocations,
     UsmAtomicSharedAllocations,
     UsmSystemAllocations,
+    Graph,
+    LimitedGraph,
+    QueueProfilingTag,
+    IsComposite,
+    IsComponent,
 }
 
 /// cbindgen:ignore
-const NAMES: [(Aspect, &str); 19] = [
+const NAMES: &[(Aspect, &str)] = &[
     (Aspect::Cpu, "cpu"),
     (Aspect::Gpu, "gpu"),
     (Aspect::Accelerator, "accelerator"),
@@ -48,6 +53,11 @@ const NAMES: [(Aspect, &str); 19] = [
     (Aspect::UsmSharedAllocations, "usm_shared_allocations"),
     (Aspect::UsmAtomicSharedAllocations, "usm_atomic_shared_allocations"),
     (Aspect::UsmSystemAllocations, "usm_system_allocations"),
+    (Aspect::Graph, "ext_oneapi_graph"),
+    (Aspect::LimitedGraph, "ext_oneapi_limited_graph"),
+    (Aspect::QueueProfilingTag, "ext_oneapi_queue_profiling_tag"),
+    (Aspect::IsComposite, "ext_oneapi_is_composite"),
+    (Aspect::IsComponent, "ext_oneapi_is_component"),
 ];
 
 impl Aspect {
@@ -80,6 +90,8 @@ impl Aspect {
             Self::UsmAtomicHostAllocations => device.host_memory_atomics,
             Self::UsmAtomicSharedAllocations => device.shared_memory_atomics,
             Self::UsmSystemAllocations => device.uses_host_memory,
+            Self::Graph | Self::LimitedGraph | Self::QueueProfilingTag => true,
+            Self::IsComposite | Self::IsComponent => false,
         }
     }
 }

@@ -10,6 +10,7 @@ pub mod context;
 pub mod device;
 pub mod device_filter;
 pub mod error;
+pub mod graph;
 pub mod handle;
 pub mod handler;
 pub mod info;

@@ -17,6 +17,13 @@ pub enum PropertyId {
     ImageContextBound,
     NoInit,
     InitializeToIdentity,
+    GraphNoCycleCheck,
+    GraphBufferOutlives,
+    GraphUpdatable,
+    GraphEnableProfiling,
+    ImmediateCommandList,
+    NoImmediateCommandList,
+    DiscardEvents,
 }
 
 #[repr(C)]

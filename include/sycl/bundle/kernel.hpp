@@ -57,6 +57,15 @@ public:
   }
   template <class Param> detail::info_result<Param, detail::backend_query> get_backend_info() const;
 
+  template <class Param, class Queue, int Dimensions>
+  typename Param::return_type ext_oneapi_get_info(const Queue &target, const range<Dimensions> &local,
+                                                  std::size_t local_bytes) const;
+  template <class Param, class Queue>
+  typename Param::return_type ext_oneapi_get_info(const Queue &target, std::size_t local,
+                                                  std::size_t local_bytes) const {
+    return ext_oneapi_get_info<Param>(target, range<1>(local), local_bytes);
+  }
+
   friend bool operator==(const kernel &left, const kernel &right) noexcept {
     return left.id_ == right.id_ && left.handle_.get() == right.handle_.get();
   }

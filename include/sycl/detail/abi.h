@@ -65,6 +65,27 @@ enum class ErrorCode : int32_t {
   backend_mismatch,
 };
 
+enum class NodeList : uint32_t {
+  all,
+  roots,
+  leaves,
+  predecessors,
+  successors,
+};
+
+enum class NodeType : uint32_t {
+  empty,
+  subgraph,
+  kernel,
+  memcpy,
+  memset,
+  memfill,
+  prefetch,
+  memadvise,
+  ext_oneapi_barrier,
+  host_task,
+};
+
 enum class CaptureKind : uint32_t {
   kernel,
   /// One without an `interop_handle`, which can use its accessors only on the host, whatever their target.
@@ -130,6 +151,9 @@ enum class DeviceQuery : uint32_t {
   partition_max_sub_devices,
   partition_kinds,
   partition_type,
+  max_group_count,
+  component_devices,
+  composite_device,
 };
 
 enum class KernelQuery : uint32_t {
@@ -263,6 +287,13 @@ enum class PropertyId : uint32_t {
   image_context_bound,
   no_init,
   initialize_to_identity,
+  graph_no_cycle_check,
+  graph_buffer_outlives,
+  graph_updatable,
+  graph_enable_profiling,
+  immediate_command_list,
+  no_immediate_command_list,
+  discard_events,
 };
 
 /// `sycl::info::fp_config`.
@@ -300,7 +331,6 @@ struct Buffer;
 
 struct Bundle;
 
-/// The context is shared with any CUDA library in the process. It is never released: the driver does so at exit.
 struct Context;
 
 struct Device;
@@ -310,6 +340,11 @@ struct Error;
 struct ErrorReport;
 
 struct Event;
+
+struct ExecutableGraph;
+
+/// A graph in the modifiable state.
+struct Graph;
 
 struct Handler;
 
@@ -384,6 +419,11 @@ struct AsyncHandler {
   Deliver deliver;
 };
 
+struct NodeOf {
+  const Graph *graph;
+  size_t index;
+};
+
 /// The sizes of a launch by axis: axis 0 is SYCL's last dimension, and unused axes are 1.
 struct LaunchSize {
   uint32_t dimensions;
@@ -421,6 +461,18 @@ struct HostVariable {
   const void *address;
   size_t size;
   size_t align;
+};
+
+struct Pitched {
+  const void *start;
+  /// In elements.
+  size_t pitch;
+};
+
+struct Rectangle {
+  size_t element_bytes;
+  size_t width;
+  size_t rows;
 };
 
 /// Red, green, blue and alpha. A double holds any channel exactly.
@@ -634,6 +686,76 @@ const char *resycl_error_message(const Error *error) noexcept;
 
 void resycl_error_free(Box<Error> _error) noexcept;
 
+Option<Box<Error>> resycl_graph_create(Borrowed<Context> context,
+                                       const Device *device,
+                                       const Properties *properties,
+                                       MaybeUninit<Handle<Graph>> *graph)
+noexcept;
+
+Handle<Graph> resycl_graph_retain(Borrowed<Graph> graph) noexcept;
+
+void resycl_graph_release(Handle<Graph> _graph) noexcept;
+
+bool resycl_queue_is_recording(const Queue *queue) noexcept;
+
+/// Null unless the queue records.
+Option<Handle<Graph>> resycl_queue_graph(const Queue *queue) noexcept;
+
+Option<Box<Error>> resycl_graph_begin_recording(Borrowed<Graph> graph,
+                                                Borrowed<Queue> queue)
+noexcept;
+
+/// A null queue stands for all of them.
+Option<Box<Error>> resycl_graph_end_recording(Borrowed<Graph> graph, const Queue *queue) noexcept;
+
+/// A queue whose command groups become the explicit API's nodes.
+Option<Box<Error>> resycl_graph_own_queue(Borrowed<Graph> graph,
+                                          MaybeUninit<Handle<Queue>> *queue)
+noexcept;
+
+/// An event that stands for the node, for a command group to depend on.
+Handle<Event> resycl_node_event(Borrowed<Graph> graph, size_t index) noexcept;
+
+Option<Box<Error>> resycl_event_node(const Event *event,
+                                     MaybeUninit<Handle<Graph>> *graph,
+                                     size_t *index)
+noexcept;
+
+Option<Box<Error>> resycl_graph_make_edge(const Graph *graph,
+                                          NodeOf source,
+                                          NodeOf destination)
+noexcept;
+
+/// Indices. `of.index` serves only for predecessors and successors.
+Box<Answer> resycl_graph_nodes(NodeOf of, NodeList list) noexcept;
+
+NodeType resycl_node_type(NodeOf node) noexcept;
+
+Option<Box<Error>> resycl_node_resize(NodeOf node,
+                                      const LaunchSize *size,
+                                      bool has_groups)
+noexcept;
+
+/// # Safety
+Option<Box<Error>> resycl_graph_print(const Graph *graph, const char *path, bool verbose) noexcept;
+
+Option<Box<Error>> resycl_graph_finalize(Borrowed<Graph> graph,
+                                         const Properties *properties,
+                                         MaybeUninit<Handle<ExecutableGraph>> *executable)
+noexcept;
+
+Handle<ExecutableGraph> resycl_executable_graph_retain(Borrowed<ExecutableGraph> graph) noexcept;
+
+void resycl_executable_graph_release(Handle<ExecutableGraph> _graph) noexcept;
+
+Option<Box<Error>> resycl_executable_graph_update(const ExecutableGraph *graph,
+                                                  const Graph *source)
+noexcept;
+
+Option<Box<Error>> resycl_executable_graph_update_nodes(const ExecutableGraph *graph,
+                                                        List<NodeOf> nodes)
+noexcept;
+
 Box<Handler> resycl_handler_create(Borrowed<Queue> queue) noexcept;
 
 void resycl_handler_free(Box<Handler> _handler) noexcept;
@@ -748,6 +870,31 @@ Option<Box<Error>> resycl_handler_global_address(const Handler *handler,
                                                  MaybeUninit<void*> *address)
 noexcept;
 
+Option<Box<Error>> resycl_handler_copy_2d(Handler *handler,
+                                          Pitched to,
+                                          Pitched from,
+                                          Rectangle size)
+noexcept;
+
+/// The pattern is one element.
+Option<Box<Error>> resycl_handler_fill_2d(Handler *handler,
+                                          Pitched to,
+                                          ObjectBytes pattern,
+                                          Rectangle size)
+noexcept;
+
+Option<Box<Error>> resycl_handler_set_graph(Handler *handler,
+                                            Borrowed<ExecutableGraph> graph)
+noexcept;
+
+/// All work-groups of the kernel that is set next run at the same time.
+void resycl_handler_require_root_sync(Handler *handler) noexcept;
+
+void resycl_choose_local_size(LaunchSize *size) noexcept;
+
+/// Times the command, even if its queue does not profile.
+void resycl_handler_profile(Handler *handler) noexcept;
+
 size_t resycl_answer_size(const Answer *answer) noexcept;
 
 uint64_t resycl_answer_number(const Answer *answer, size_t index) noexcept;
@@ -770,6 +917,13 @@ Option<Box<Error>> resycl_kernel_info(KernelId id,
                                       const Device *device,
                                       KernelQuery query,
                                       MaybeUninit<Box<Answer>> *out)
+noexcept;
+
+Option<Box<Error>> resycl_kernel_resident_groups(KernelId id,
+                                                 const Device *device,
+                                                 uint64_t group_size,
+                                                 uint64_t local_bytes,
+                                                 MaybeUninit<uint64_t> *groups)
 noexcept;
 
 Option<Box<Error>> resycl_platforms(MaybeUninit<Box<Answer>> *answer) noexcept;
@@ -839,6 +993,8 @@ const Context *resycl_queue_context(const Queue *queue) noexcept;
 const Properties *resycl_queue_properties(const Queue *queue) noexcept;
 
 Option<Box<Error>> resycl_queue_wait(const Queue *queue) noexcept;
+
+Option<Box<Error>> resycl_queue_is_empty(const Queue *queue, MaybeUninit<bool> *is_empty) noexcept;
 
 Delivery resycl_queue_take_errors(const Queue *queue) noexcept;
 

@@ -28,6 +28,11 @@ enum class aspect {
   usm_shared_allocations,
   usm_atomic_shared_allocations,
   usm_system_allocations,
+  ext_oneapi_graph,
+  ext_oneapi_limited_graph,
+  ext_oneapi_queue_profiling_tag,
+  ext_oneapi_is_composite,
+  ext_oneapi_is_component,
 };
 
 // Portable code may run on a device that a later runtime adds, so no aspect is promised, and the only one ruled out is

@@ -39,6 +39,8 @@ public:
   inline context khr_get_default_context() const;
   inline context ext_oneapi_get_default_context() const;
 
+  std::vector<device> ext_oneapi_get_composite_devices() const { return {}; }
+
   static std::vector<platform> get_platforms() {
     detail::answer platforms;
     detail::check(detail::abi::resycl_platforms(platforms.out()));

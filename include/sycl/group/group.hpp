@@ -96,7 +96,10 @@ template <> struct is_group<sub_group> : std::true_type {};
 template <class T> inline constexpr bool is_group_v = is_group<T>::value;
 
 namespace detail {
-template <class Group> using if_group = std::enable_if_t<is_group_v<std::decay_t<Group>>, int>;
+// The groups of extensions have algorithms of their own.
+template <class T> inline constexpr bool is_standard_group = std::is_same_v<T, sub_group>;
+template <int Dimensions> inline constexpr bool is_standard_group<group<Dimensions>> = true;
+template <class Group> using if_group = std::enable_if_t<is_standard_group<std::decay_t<Group>>, int>;
 template <class Group> inline constexpr bool is_sub_group = std::is_same_v<std::decay_t<Group>, sub_group>;
 template <class Group> using if_sub_group = std::enable_if_t<is_sub_group<Group>, int>;
 } // namespace detail

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <sycl/ext/oneapi/forward.hpp>
 #include <sycl/group/group.hpp>
 #include <sycl/index/nd_range.hpp>
 
@@ -32,6 +33,7 @@ public:
   range<Dimensions> get_group_range() const noexcept { return detail::current_group_count<Dimensions>(); }
   std::size_t get_group_range(int dimension) const noexcept { return get_group_range()[dimension]; }
   sub_group get_sub_group() const noexcept { return sub_group(detail::internal{}); }
+  detail::experimental::root_group<Dimensions> ext_oneapi_get_root_group() const noexcept;
 
   id<Dimensions> get_offset() const noexcept { return offset_; }
   nd_range<Dimensions> get_nd_range() const noexcept { return {get_global_range(), get_local_range(), offset_}; }

@@ -3,6 +3,7 @@
 
 #include <sycl/bundle/specialization.hpp>
 #include <sycl/detail/kernel_entry.hpp>
+#include <sycl/ext/oneapi/kernel_properties.hpp>
 #include <sycl/group/nd_item.hpp>
 #include <sycl/queue/command_group.hpp>
 
@@ -46,10 +47,14 @@ template <int Dimensions> abi::LaunchSize launch_size(const range<Dimensions> &g
   return size;
 }
 
+// The local size of `auto_range`.
+inline constexpr std::size_t automatic_size = ~std::size_t{0};
+
 template <int Dimensions>
 abi::LaunchSize launch_size(const range<Dimensions> &global, const range<Dimensions> &local) noexcept {
   abi::LaunchSize size = launch_size(global);
   for (int axis = 0; axis < Dimensions; ++axis) size.local_size[axis] = local[Dimensions - 1 - axis];
+  if (size.local_size[0] == automatic_size) abi::resycl_choose_local_size(&size);
   return size;
 }
 
@@ -59,7 +64,13 @@ using kernel_name = std::conditional_t<std::is_same_v<Name, unnamed_kernel>, Fun
 template <kernel_kind Kind, class Name, class Launch>
 void launch(handler &commands, const abi::LaunchSize &size, const Launch &kernel) {
   using function = decltype(Launch::function);
-  detail::set_kernel(commands, kernel_record<Kind, kernel_name<Name, function>, function, Launch>(), size, kernel);
+  if constexpr (is_named_with_properties<Name> || embeds_properties<function>) {
+    using name = kernel_name<typename given_properties<Name>::name, function>;
+    auto annotated = detail::with_properties<Name>(commands, size, kernel);
+    detail::set_kernel(commands, kernel_record<Kind, name, function, decltype(annotated)>(), size, annotated);
+  } else {
+    detail::set_kernel(commands, kernel_record<Kind, kernel_name<Name, function>, function, Launch>(), size, kernel);
+  }
 }
 
 } // namespace sycl::detail

@@ -71,6 +71,20 @@ void launch_nd_range(handler &commands, const nd_range<Dimensions> &extent, cons
                                                 nd_range_launch<Dimensions, Rest...>{rest..., extent.get_offset()});
 }
 
+template <class Name, int Dimensions, class Values, class... Rest>
+void launch_range(handler &commands, const range<Dimensions> &extent, const no_offset &offset,
+                  const experimental::properties<Values> &list, const Rest &...rest) {
+  detail::apply_run_time_properties(commands, list);
+  detail::launch_range<named_with<Name, experimental::properties<Values>>>(commands, extent, offset, rest...);
+}
+
+template <class Name, int Dimensions, class Values, class... Rest>
+void launch_nd_range(handler &commands, const nd_range<Dimensions> &extent,
+                     const experimental::properties<Values> &list, const Rest &...rest) {
+  detail::apply_run_time_properties(commands, list);
+  detail::launch_nd_range<named_with<Name, experimental::properties<Values>>>(commands, extent, rest...);
+}
+
 template <class Name, int Dimensions, class Function>
 void launch_hierarchical(handler &commands, const range<Dimensions> &groups, const range<Dimensions> &group_size,
                          const Function &function) {

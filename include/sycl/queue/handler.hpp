@@ -12,6 +12,7 @@
 #include <memory>
 
 #define SYCL_EXT_ONEAPI_ENQUEUE_BARRIER 1
+#define SYCL_EXT_ONEAPI_MEMCPY2D 1
 
 namespace sycl {
 namespace detail {
@@ -53,6 +54,12 @@ public:
     detail::check(resycl_handler_set_barrier(state_.runtime, false));
   }
 
+  template <detail::experimental::graph_state State>
+  void ext_oneapi_graph(const detail::experimental::command_graph<State> &graph) {
+    static_assert(State == detail::experimental::graph_state::executable, "finalize the graph to run it");
+    detail::check(resycl_handler_set_graph(state_.runtime, detail::internals::raw(graph)));
+  }
+
   template <class T> void host_task(T &&callable) {
     detail::set_host_task(state_.runtime, static_cast<T &&>(callable));
   }
@@ -61,6 +68,10 @@ public:
 
   template <class Name = detail::unnamed_kernel, class Function> void single_task(const Function &function) {
     detail::launch_single_task<Name>(*this, function);
+  }
+  template <class Name = detail::unnamed_kernel, class Function, class Values>
+  void single_task(detail::experimental::properties<Values> list, const Function &function) {
+    single_task<detail::named_with<Name, decltype(list)>>(function);
   }
 
   template <class Name = detail::unnamed_kernel, class First, class... Rest, detail::if_starts_kernel<First> = 0>
@@ -92,6 +103,19 @@ public:
   template <class Name = detail::unnamed_kernel, class Function, int Dimensions>
   void parallel_for_work_group(range<Dimensions> groups, range<Dimensions> group_size, const Function &function) {
     detail::launch_hierarchical<Name>(*this, groups, group_size, function);
+  }
+
+  template <class Name = detail::unnamed_kernel, class Function, int Dimensions, class Values>
+  void parallel_for_work_group(range<Dimensions> groups, detail::experimental::properties<Values> list,
+                               const Function &function) {
+    detail::apply_run_time_properties(*this, list);
+    parallel_for_work_group<detail::named_with<Name, decltype(list)>>(groups, function);
+  }
+  template <class Name = detail::unnamed_kernel, class Function, int Dimensions, class Values>
+  void parallel_for_work_group(range<Dimensions> groups, range<Dimensions> group_size,
+                               detail::experimental::properties<Values> list, const Function &function) {
+    detail::apply_run_time_properties(*this, list);
+    parallel_for_work_group<detail::named_with<Name, decltype(list)>>(groups, group_size, function);
   }
 
   void single_task(const kernel &object) { launch(object, {1, {1, 1, 1}, {1, 1, 1}}); }
@@ -137,6 +161,25 @@ public:
   }
   // No back end defines any advice.
   void mem_advise(const void *start, std::size_t, int) { prefetch(start, 0); }
+
+  // Rows of unified shared memory. Widths and pitches count elements, which for memcpy and memset are bytes.
+
+  void ext_oneapi_memcpy2d(void *to, std::size_t to_pitch, const void *from, std::size_t from_pitch, std::size_t width,
+                           std::size_t rows) {
+    detail::check(resycl_handler_copy_2d(state_.runtime, {to, to_pitch}, {from, from_pitch}, {1, width, rows}));
+  }
+  template <class T>
+  void ext_oneapi_copy2d(const T *from, std::size_t from_pitch, T *to, std::size_t to_pitch, std::size_t width,
+                         std::size_t rows) {
+    detail::check(resycl_handler_copy_2d(state_.runtime, {to, to_pitch}, {from, from_pitch}, {sizeof(T), width, rows}));
+  }
+  void ext_oneapi_memset2d(void *to, std::size_t pitch, int value, std::size_t width, std::size_t rows) {
+    ext_oneapi_fill2d(to, pitch, static_cast<unsigned char>(value), width, rows);
+  }
+  template <class T>
+  void ext_oneapi_fill2d(void *to, std::size_t pitch, const T &pattern, std::size_t width, std::size_t rows) {
+    detail::check(resycl_handler_fill_2d(state_.runtime, {to, pitch}, bytes_of(pattern), {sizeof(T), width, rows}));
+  }
 
   // Accessors.
 

@@ -4,6 +4,11 @@
 #include <sycl/device/context.hpp>
 #include <sycl/queue/handler.hpp>
 
+#define SYCL_KHR_QUEUE_EMPTY_QUERY 1
+#define SYCL_KHR_QUEUE_FLUSH 1
+#define SYCL_EXT_ONEAPI_QUEUE_EMPTY 1
+#define SYCL_EXT_ONEAPI_PROD 1
+
 namespace sycl {
 namespace detail {
 
@@ -102,6 +107,26 @@ public:
     throw_asynchronous();
   }
 
+  bool khr_empty() const {
+    bool is_empty;
+    detail::check(resycl_queue_is_empty(handle_.get(), &is_empty));
+    return is_empty;
+  }
+  bool ext_oneapi_empty() const { return khr_empty(); }
+  // Every back end starts its work without being asked.
+  void khr_flush() const {}
+  void ext_oneapi_prod() const {}
+
+  detail::experimental::queue_state ext_oneapi_get_state() const {
+    using state = detail::experimental::queue_state;
+    return resycl_queue_is_recording(handle_.get()) ? state::recording : state::executing;
+  }
+  template <class Graph = detail::experimental::command_graph<>> Graph ext_oneapi_get_graph() const;
+  template <detail::experimental::graph_state State>
+  event ext_oneapi_graph(const detail::experimental::command_graph<State> &graph, events after = {}) {
+    return submit_after(after, [&](handler &group) { group.ext_oneapi_graph(graph); });
+  }
+
   event ext_oneapi_submit_barrier() {
     return submit([](handler &group) { group.ext_oneapi_barrier(); });
   }
@@ -119,6 +144,15 @@ public:
     handler group(handle_.get(), after);
     group.single_task<Name>(function);
     return group.submit();
+  }
+
+  template <class Name = detail::unnamed_kernel, class Function, class Values>
+  event single_task(detail::experimental::properties<Values> list, const Function &function) {
+    return single_task<Name>({}, list, function);
+  }
+  template <class Name = detail::unnamed_kernel, class Function, class Values>
+  event single_task(events after, detail::experimental::properties<Values> list, const Function &function) {
+    return single_task<detail::named_with<Name, decltype(list)>>(after, function);
   }
 
 #define RESYCL_PARALLEL_FOR(RANGE, ...)                                                                                \
@@ -171,6 +205,29 @@ public:
     return submit_after(after, [&](handler &group) { group.mem_advise(start, bytes, advice); });
   }
 
+  template <class = void>
+  event ext_oneapi_memcpy2d(void *to, std::size_t to_pitch, const void *from, std::size_t from_pitch, std::size_t width,
+                            std::size_t rows, events after = {}) {
+    return ext_oneapi_copy2d(static_cast<const char *>(from), from_pitch, static_cast<char *>(to), to_pitch, width,
+                             rows, after);
+  }
+  template <class T>
+  event ext_oneapi_copy2d(const T *from, std::size_t from_pitch, T *to, std::size_t to_pitch, std::size_t width,
+                          std::size_t rows, events after = {}) {
+    return submit_after(after,
+                        [&](handler &group) { group.ext_oneapi_copy2d(from, from_pitch, to, to_pitch, width, rows); });
+  }
+  template <class = void>
+  event ext_oneapi_memset2d(void *to, std::size_t pitch, int value, std::size_t width, std::size_t rows,
+                            events after = {}) {
+    return ext_oneapi_fill2d(to, pitch, static_cast<unsigned char>(value), width, rows, after);
+  }
+  template <class T>
+  event ext_oneapi_fill2d(void *to, std::size_t pitch, const T &pattern, std::size_t width, std::size_t rows,
+                          events after = {}) {
+    return submit_after(after, [&](handler &group) { group.ext_oneapi_fill2d(to, pitch, pattern, width, rows); });
+  }
+
   // Placeholder accessors, which the handler requires by itself.
 
   template <class From, class To, std::enable_if_t<detail::is_accessor<From> || detail::is_accessor<To>, int> = 0>
@@ -211,6 +268,7 @@ public:
 
 private:
   friend detail::internals;
+  explicit queue(const detail::queue_handle &shared) noexcept { handle_ = shared; }
 
   void create(const detail::abi::Context *owner, const device &target, detail::abi::AsyncHandler on_errors,
               const property_list &properties) {

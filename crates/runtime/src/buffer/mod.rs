@@ -36,6 +36,21 @@ pub struct Span {
 }
 
 impl Span {
+    pub fn overlaps(&self, other: &Self) -> bool {
+        let (own, others) = (&self.bytes, &other.bytes);
+        Arc::ptr_eq(&self.storage, &other.storage) && own.start < others.end && others.start < own.end
+    }
+
+    pub fn covers(&self, other: &Self) -> bool {
+        let (own, others) = (&self.bytes, &other.bytes);
+        Arc::ptr_eq(&self.storage, &other.storage) && own.start <= others.start && others.end <= own.end
+    }
+
+    /// Makes the host's copy stay where it is from now on.
+    pub fn settle_addresses(&self) {
+        self.storage.prepare_for_writes();
+    }
+
     fn address(&self, place: Place) -> Result<Address> {
         Ok(self.storage.address(place)?.plus(self.bytes.start))
     }

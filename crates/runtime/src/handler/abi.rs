@@ -5,11 +5,13 @@ use super::capture::{self, CaptureKind};
 use super::host_task::HostTask;
 use super::kernel::LaunchSize;
 use super::memory::Operand;
+use super::pitched::{Pitched, Rectangle};
 use crate::allocation::Address;
 use crate::buffer::Accessor;
 use crate::bundle::{self, Bundle};
 use crate::device::Device;
 use crate::error::{Error, output, status};
+use crate::graph::ExecutableGraph;
 use crate::handle::{Borrowed, Foreign, Handle};
 use crate::program::{HostVariable, KernelId, KernelRecord};
 use crate::queue::Queue;
@@ -163,7 +165,7 @@ pub extern "C" fn resycl_handler_counter(
     handler: &mut Handler,
     counter: &mut MaybeUninit<*mut u32>,
 ) -> Option<Box<Error>> {
-    output(counter, || Ok(handler.queue.lane().stream.counter()?.0.cast()))
+    output(counter, || Ok(handler.counters()?.0.cast()))
 }
 
 #[unsafe(no_mangle)]
@@ -248,4 +250,50 @@ pub unsafe extern "C" fn resycl_handler_global_address(
     address: &mut MaybeUninit<*mut c_void>,
 ) -> Option<Box<Error>> {
     output(address, || Ok(unsafe { handler.global_address(variable, offset, bytes) }?.0.cast()))
+}
+
+#[unsafe(no_mangle)]
+pub extern "C" fn resycl_handler_copy_2d(
+    handler: &mut Handler,
+    to: Pitched,
+    from: Pitched,
+    size: Rectangle,
+) -> Option<Box<Error>> {
+    status(|| handler.copy_2d(to, from, size))
+}
+
+/// The pattern is one element.
+#[unsafe(no_mangle)]
+pub extern "C" fn resycl_handler_fill_2d(
+    handler: &mut Handler,
+    to: Pitched,
+    pattern: ObjectBytes,
+    size: Rectangle,
+) -> Option<Box<Error>> {
+    status(|| handler.fill_2d(to, pattern.get(), size))
+}
+
+#[unsafe(no_mangle)]
+pub extern "C" fn resycl_handler_set_graph(
+    handler: &mut Handler,
+    graph: Borrowed<ExecutableGraph>,
+) -> Option<Box<Error>> {
+    status(|| handler.set_graph(graph.share()))
+}
+
+/// All work-groups of the kernel that is set next run at the same time.
+#[unsafe(no_mangle)]
+pub extern "C" fn resycl_handler_require_root_sync(handler: &mut Handler) {
+    handler.require_root_sync();
+}
+
+#[unsafe(no_mangle)]
+pub extern "C" fn resycl_choose_local_size(size: &mut LaunchSize) {
+    size.choose_local_size();
+}
+
+/// Times the command, even if its queue does not profile.
+#[unsafe(no_mangle)]
+pub extern "C" fn resycl_handler_profile(handler: &mut Handler) {
+    handler.submission.is_timed = true;
 }

@@ -4,6 +4,7 @@ use super::Handler;
 use crate::async_error::AsyncError;
 use crate::device::Device;
 use crate::error::{Error, ErrorCode, Result};
+use crate::graph::NodeType;
 use crate::handle::Foreign;
 use std::ffi::{CStr, c_char, c_void};
 
@@ -42,7 +43,7 @@ impl HostTask {
 impl Handler {
     pub fn set_host_task(&mut self, task: HostTask) -> Result<()> {
         self.end_capture()?;
-        self.begin_command()?;
+        self.begin_command(NodeType::HostTask)?;
         if self.capture.has_local_accessor {
             return Err(Error::new(ErrorCode::KernelArgument, "a host task cannot use a local accessor"));
         }

@@ -5,9 +5,10 @@ use crate::allocation::{Address, Allocation};
 use crate::backend::MemoryKind;
 use crate::bundle::Bundle;
 use crate::error::{Error, ErrorCode, Result};
+use crate::graph::{NodeType, RecordedLaunch};
 use crate::program::{self, Arguments, Executable, Geometry, KernelRecord, SpecializationConstants};
 use crate::queue::Queue;
-use crate::schedule::{SCRATCH_ALIGN, Step};
+use crate::schedule::{COUNTER_BYTES, SCRATCH_ALIGN, Step};
 use resycl_image::KernelKind;
 use std::ffi::c_void;
 use std::sync::Arc;
@@ -20,9 +21,23 @@ pub struct LaunchSize {
     pub local_size: [u64; 3],
 }
 
+impl LaunchSize {
+    /// For `auto_range`: a work-group that divides the range, with rows as long as they can be.
+    pub(super) fn choose_local_size(&mut self) {
+        // Every kernel can have so many on every device.
+        let mut room = 256;
+        for ((local, global), limit) in self.local_size.iter_mut().zip(self.global_size).zip([256, 256, 64]) {
+            *local = (1..=room.min(limit)).rev().find(|&size| global.is_multiple_of(size)).unwrap_or(1);
+            room /= *local;
+        }
+    }
+}
+
 #[derive(Default)]
 pub struct Kernel {
     launched: Option<(&'static KernelRecord, &'static Executable)>,
+    geometry: Option<Geometry>,
+    needs_root_sync: bool,
     local_bytes: usize,
     scratch_bytes: usize,
     constants: SpecializationConstants,
@@ -39,6 +54,14 @@ impl Kernel {
             self.constants = bundle.constants_for(record, queue.device())?;
         }
         executable.bind(arguments, queue.context(), &self.constants)
+    }
+
+    pub fn recorded(&self) -> Option<RecordedLaunch> {
+        Some(RecordedLaunch {
+            executable: self.launched?.1,
+            geometry: self.geometry?,
+            is_resizable: self.scratch_bytes == 0,
+        })
     }
 
     fn constants(&mut self) -> Result<&mut SpecializationConstants> {
@@ -71,7 +94,7 @@ impl Handler {
         closure: &[u8],
     ) -> Result<()> {
         self.end_capture()?;
-        self.begin_command()?;
+        self.begin_command(NodeType::Kernel)?;
         let executable = program::resolve(record, self.queue.device())?;
         let has_groups = executable.kernel().kind == KernelKind::NdRange;
         if self.capture.has_local_accessor && !has_groups {
@@ -81,7 +104,10 @@ impl Handler {
         }
         let &LaunchSize { dimensions, global_size, local_size } = size;
         let local_bytes = if has_groups { self.kernel.local_bytes as u64 } else { 0 };
-        let shape = executable.shape(&Geometry { dimensions, global_size, local_size, local_bytes })?;
+        let needs_root_sync = self.kernel.needs_root_sync;
+        let geometry = Geometry { dimensions, global_size, local_size, local_bytes, needs_root_sync };
+        let shape = executable.shape(&geometry)?;
+        self.kernel.geometry = Some(geometry);
         if let (Some(bundle), Some(record)) = (&self.kernel.bundle, record) {
             bundle.constants_for(record, self.queue.device())?;
         }
@@ -119,7 +145,36 @@ impl Handler {
 
     pub fn scratch(&mut self, bytes: usize) -> Result<Address> {
         let offset = reserve(&mut self.kernel.scratch_bytes, bytes, SCRATCH_ALIGN)?;
+        if self.graphs.recording.is_some() {
+            return self.node_memory(bytes);
+        }
         Ok(self.queue.lane().stream.scratch(self.kernel.scratch_bytes)?.plus(offset))
+    }
+
+    /// [`COUNTER_BYTES`] of device memory.
+    pub fn counters(&mut self) -> Result<Address> {
+        if self.graphs.recording.is_none() {
+            return self.queue.lane().stream.counter();
+        }
+        let counters = self.node_memory(COUNTER_BYTES)?;
+        self.before.push(Step::zero(counters, COUNTER_BYTES));
+        Ok(counters)
+    }
+
+    pub fn require_root_sync(&mut self) {
+        self.kernel.needs_root_sync = true;
+    }
+
+    /// Kernels of different streams run side by side, so each stream has its own word for root barriers.
+    pub(super) fn bind_root_barrier(&mut self) -> Result<()> {
+        let Some(offset) = self.kernel.launched.and_then(|(_, executable)| executable.root_barrier()) else {
+            return Ok(());
+        };
+        let address = self.counters()?.plus(size_of::<u32>()).0.expose_provenance().to_ne_bytes();
+        if let [Step::Launch { arguments, .. }] = &mut self.submission.steps[..] {
+            arguments[offset..][..address.len()].copy_from_slice(&address);
+        }
+        Ok(())
     }
 
     /// The memory of a `sycl::stream`: a count of bytes, and room for `capacity` of them.

@@ -4,6 +4,7 @@ use super::Handler;
 use crate::allocation::Address;
 use crate::buffer::{Accessor, Place, Strided};
 use crate::error::{Error, ErrorCode, Result};
+use crate::graph::NodeType;
 use crate::handle::Foreign;
 use crate::program::{HostVariable, global_address};
 use crate::schedule::Step;
@@ -31,7 +32,7 @@ fn invalid(reason: impl Into<String>) -> Error {
 impl Handler {
     /// An accessor gives the size, the source before the destination; `bytes` serves only between two pointers.
     pub fn copy(&mut self, to: Operand, from: Operand, bytes: usize) -> Result<()> {
-        self.begin_command()?;
+        self.begin_command(NodeType::Memcpy)?;
         let bytes = from.bytes().or(to.bytes()).unwrap_or(bytes);
         if let Some(room) = to.bytes().filter(|&room| room < bytes) {
             return Err(invalid(format!("cannot copy {bytes} bytes to an accessor of {room} bytes")));
@@ -45,7 +46,7 @@ impl Handler {
     }
 
     pub fn fill(&mut self, to: Operand, pattern: &[u8], count: usize) -> Result<()> {
-        self.begin_command()?;
+        self.begin_command(NodeType::of_fill(pattern))?;
         let too_many = || invalid(format!("cannot fill {count} elements of {} bytes", pattern.len()));
         let bytes = to.bytes().or(count.checked_mul(pattern.len())).ok_or_else(too_many)?;
         self.submission.steps = self.elements(to, bytes, true)?.fill(pattern);
@@ -69,7 +70,7 @@ impl Handler {
     }
 
     pub fn update_host(&mut self, accessor: Option<Arc<Accessor>>) -> Result<()> {
-        self.begin_command()?;
+        self.begin_command(NodeType::Memcpy)?;
         let Some(accessor) = accessor else { return Ok(()) };
         let used = self.use_of(accessor)?;
         (used.place, used.writes, used.discards) = (Place::Host, false, false);
@@ -80,7 +81,7 @@ impl Handler {
 
     /// Also serves `mem_advise`, with no bytes: no back end defines any advice.
     pub fn prefetch(&mut self, start: Address, bytes: usize) -> Result<()> {
-        self.begin_command()?;
+        self.begin_command(if bytes > 0 { NodeType::Prefetch } else { NodeType::Memadvise })?;
         self.submission.steps.extend((bytes > 0).then_some(Step::Prefetch { start, bytes }));
         Ok(())
     }

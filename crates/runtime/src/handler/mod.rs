@@ -5,17 +5,22 @@ mod capture;
 mod host_task;
 mod kernel;
 mod memory;
+mod pitched;
+mod recording;
 
 pub use capture::{CaptureKind, capture_accessor};
+pub use kernel::LaunchSize;
 pub use memory::Operand;
 
 use crate::allocation::Address;
-use crate::buffer::{AccessTarget, Accessor, Place, Requirement};
+use crate::buffer::{AccessTarget, Accessor, Place, Requirement, Span};
 use crate::error::{Error, ErrorCode, Result};
+use crate::graph::NodeType;
 use crate::queue::{Barrier, Queue, Submission};
 use crate::schedule::{Event, HostPart, Step};
 use capture::Capture;
 use kernel::Kernel;
+use recording::Graphs;
 use smallvec::SmallVec;
 use std::sync::Arc;
 
@@ -26,26 +31,53 @@ pub struct Handler {
     /// Steps that prepare for the command's own, and steps that follow them.
     before: Vec<Step>,
     after: Vec<Step>,
-    has_command: bool,
+    command: Option<NodeType>,
     capture: Capture,
     kernel: Kernel,
+    graphs: Graphs,
 }
 
 /// What the command does with one accessor.
-struct Use {
+#[derive(Clone)]
+pub struct Use {
     accessor: Arc<Accessor>,
-    place: Place,
-    writes: bool,
+    pub place: Place,
+    pub writes: bool,
     discards: bool,
+}
+
+impl Use {
+    pub fn span(&self) -> &Span {
+        self.accessor.span()
+    }
+
+    pub fn requirement(&self, ends_on_lane: bool) -> Requirement<'_> {
+        Requirement { span: self.span(), place: self.place, writes: self.writes, discards: self.discards, ends_on_lane }
+    }
+
+    /// Adds a later use to those of a run of commands, without repeating one.
+    pub fn merge_into(&self, uses: &mut Vec<Self>) {
+        let is_same = |other: &&mut Self| {
+            other.place == self.place && other.span().covers(self.span()) && self.span().covers(other.span())
+        };
+        match uses.iter_mut().find(is_same) {
+            Some(earlier) => earlier.writes |= self.writes,
+            None => uses.push(self.clone()),
+        }
+    }
 }
 
 impl Handler {
     pub fn new(queue: Arc<Queue>) -> Self {
         let (submission, uses, before, after, capture, kernel) = Default::default();
-        Self { queue, submission, uses, before, after, has_command: false, capture, kernel }
+        let graphs = Graphs::recording_to(queue.recording.graph());
+        Self { queue, submission, uses, before, after, command: None, capture, kernel, graphs }
     }
 
     pub fn depend_on(&mut self, event: Arc<Event>) {
+        if let (Some(node), None, None) = (event.node(), &self.graphs.recording, self.command) {
+            self.graphs.recording = node.spread_recording(&self.queue);
+        }
         self.submission.dependencies.push(event);
     }
 
@@ -60,6 +92,9 @@ impl Handler {
         let index = known.unwrap_or(self.uses.len());
         if known.is_none() {
             accessor.check_usable_in(self.queue.context())?;
+            if self.graphs.recording.is_some() {
+                accessor.span().settle_addresses();
+            }
             let description = accessor.description();
             let is_for_device = description.target == AccessTarget::Device;
             let place = if is_for_device { Place::of(self.queue.device()) } else { Place::Host };
@@ -70,13 +105,13 @@ impl Handler {
 
     /// With `waits_for_all`, the barrier also follows every earlier command of the queue.
     pub fn set_barrier(&mut self, waits_for_all: bool) -> Result<()> {
-        self.begin_command()?;
+        self.begin_command(NodeType::ExtOneapiBarrier)?;
         self.submission.barrier = if waits_for_all { Barrier::Full } else { Barrier::HoldsLater };
         Ok(())
     }
 
-    fn begin_command(&mut self) -> Result<()> {
-        if std::mem::replace(&mut self.has_command, true) {
+    fn begin_command(&mut self, kind: NodeType) -> Result<()> {
+        if self.command.replace(kind).is_some() {
             let reason = "a command group can have only one kernel, memory operation or host task";
             return Err(Error::new(ErrorCode::Invalid, reason));
         }
@@ -89,21 +124,21 @@ impl Handler {
 
     pub fn submit(&mut self) -> Result<Arc<Event>> {
         self.kernel.bind(&self.queue, &mut self.submission.steps)?;
+        self.bind_root_barrier()?;
         self.share_through_mutexes()?;
         if !self.before.is_empty() || !self.after.is_empty() {
             self.submission.steps.insert_many(0, self.before.drain(..));
             self.submission.steps.extend(self.after.drain(..));
         }
+        if let Some(graph) = self.graphs.recording.take() {
+            return self.record(&graph);
+        }
+        self.check_no_node_dependency()?;
+        if let Some(graph) = &self.graphs.command {
+            return graph.run(&self.queue, std::mem::take(&mut self.submission.dependencies), &self.uses);
+        }
         let ends_on_lane = self.submission.host.is_none();
-        let requirements: SmallVec<[_; 8]> = (self.uses.iter())
-            .map(|&Use { ref accessor, place, writes, discards }| Requirement {
-                span: accessor.span(),
-                place,
-                writes,
-                discards,
-                ends_on_lane,
-            })
-            .collect();
+        let requirements: SmallVec<[_; 8]> = self.uses.iter().map(|used| used.requirement(ends_on_lane)).collect();
         self.queue.submit(std::mem::take(&mut self.submission), &requirements)
     }
 

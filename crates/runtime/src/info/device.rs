@@ -70,6 +70,9 @@ pub enum DeviceQuery {
     PartitionMaxSubDevices,
     PartitionKinds,
     PartitionType,
+    MaxGroupCount,
+    ComponentDevices,
+    CompositeDevice,
 }
 
 /// `sycl::info::fp_config`.
@@ -136,6 +139,8 @@ impl Device {
             Query::MaxClockFrequency => Answer::number(info.clock_mhz),
             Query::MaxWorkItemDimensions => Answer::number(3u32),
             Query::MaxWorkItemSizes => Answer::list(info.max_local_size),
+            // On each axis and in all. A back end splits a launch that is too large for one grid.
+            Query::MaxGroupCount => Answer::list([u32::MAX.into(); 3]),
             Query::MaxWorkGroupSize => Answer::number(info.max_group_size),
             Query::MaxNumSubGroups => {
                 Answer::number(info.max_group_size / u64::from(*info.sub_group_sizes.iter().min().unwrap_or(&1)))
@@ -172,8 +177,9 @@ impl Device {
 
             Query::ImageSupport => has(Aspect::Image),
             Query::ImageLimit | Query::PartitionMaxSubDevices | Query::PartitionType => Answer::number(0u32),
-            Query::BuiltInKernels | Query::PartitionKinds => Answer::default(),
+            Query::BuiltInKernels | Query::PartitionKinds | Query::ComponentDevices => Answer::default(),
             Query::ParentDevice => return invalid("is not a sub-device"),
+            Query::CompositeDevice => return invalid("is not a component of a composite device"),
             Query::OpenclOnly => return invalid("is not an OpenCL device, which this descriptor needs"),
         })
     }

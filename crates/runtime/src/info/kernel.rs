@@ -4,7 +4,7 @@ use super::{Answer, reply};
 use crate::aspect::Aspect;
 use crate::bundle::record_of;
 use crate::device::Device;
-use crate::error::{Error, ErrorCode, Result};
+use crate::error::{Error, ErrorCode, Result, output};
 use crate::program::{self, KernelId, KernelRef};
 use resycl_image::KernelAttributes;
 use std::mem::MaybeUninit;
@@ -79,4 +79,15 @@ pub extern "C" fn resycl_kernel_info(
     out: &mut MaybeUninit<Box<Answer>>,
 ) -> Option<Box<Error>> {
     reply(out, || answer(id, device, query))
+}
+
+#[unsafe(no_mangle)]
+pub extern "C" fn resycl_kernel_resident_groups(
+    id: KernelId,
+    device: &'static Device,
+    group_size: u64,
+    local_bytes: u64,
+    groups: &mut MaybeUninit<u64>,
+) -> Option<Box<Error>> {
+    output(groups, || program::resolve(Some(record_of(id)?), device)?.resident_groups(group_size, local_bytes))
 }

@@ -8,7 +8,8 @@ use crate::device::Device;
 use crate::error::{Error, ErrorCode, Result};
 use crate::trace::trace;
 use parking_lot::Mutex;
-use resycl_image::{Binding, CompiledKernel, Container, Digest, Image, LowerRequest, ReadError, Target};
+use resycl_image::host_abi::ROOT_BARRIER;
+use resycl_image::{Binding, CompiledKernel, Container, Digest, Image, LowerRequest, ReadError, Target, Variable};
 use std::borrow::Cow;
 use std::collections::{BTreeSet, HashMap};
 use std::sync::{Arc, OnceLock};
@@ -221,8 +222,14 @@ impl Search {
 
     fn bind(&self, binding: &Binding) -> Result<BoundVariable> {
         let variable = self.unit_with(binding.unit).and_then(|unit| unit.variable(binding.variable as usize));
-        let (kind, host) = variable.ok_or_else(|| unreadable(ReadError::Damaged("an image names no variable")))?;
-        Ok(BoundVariable { offset: binding.offset as usize, kind, host })
+        let (Variable { kind, symbol, .. }, host) =
+            variable.ok_or_else(|| unreadable(ReadError::Damaged("an image names no variable")))?;
+        Ok(BoundVariable {
+            offset: binding.offset as usize,
+            kind: *kind,
+            host,
+            is_root_barrier: symbol == ROOT_BARRIER,
+        })
     }
 
     fn note(&self, message: std::fmt::Arguments) {

@@ -23,12 +23,16 @@ pub struct Geometry {
     pub local_size: [u64; 3],
     /// The memory of the local accessors.
     pub local_bytes: u64,
+    /// The property `use_root_sync`.
+    pub needs_root_sync: bool,
 }
 
 pub(super) struct BoundVariable {
     pub offset: usize,
     pub kind: VariableKind,
     pub host: HostVariable,
+    /// It is the headers' word for root barriers, which the handler binds.
+    pub is_root_barrier: bool,
 }
 
 pub struct Executable {
@@ -54,6 +58,23 @@ impl Executable {
 
     pub fn sub_group_size(&self) -> u32 {
         self.compiled.sub_group_size.max(1)
+    }
+
+    /// Where the arguments hold the address of the word for root barriers, if the kernel has any.
+    pub fn root_barrier(&self) -> Option<usize> {
+        self.variables.iter().find(|bound| bound.is_root_barrier).map(|bound| bound.offset)
+    }
+
+    /// The most work-groups that run at once, each with `local_bytes` of local accessors. Zero if none can run.
+    pub fn resident_groups(&self, group_size: u64, local_bytes: u64) -> Result<u64> {
+        let needed = local_bytes.saturating_add(self.compiled.static_local_bytes.into());
+        if group_size == 0 {
+            return Err(Error::new(ErrorCode::Invalid, "max_num_work_groups: a work-group cannot be empty"));
+        }
+        if group_size > self.max_group_size() || needed > self.device.info().local_memory {
+            return Ok(0);
+        }
+        self.function.max_resident_groups(group_size, needed as u32)
     }
 
     pub fn specialization_constants(&self) -> impl Iterator<Item = *const c_void> {
@@ -82,7 +103,28 @@ impl Executable {
             let reason = format!("it needs {needed} bytes of local memory, and the device has {available}");
             return Err(self.refusal(ErrorCode::MemoryAllocation, reason));
         }
-        Ok(Some(Shape { global_size, local_size, local_bytes: needed as u32, cooperative: false }))
+        let cooperative = geometry.needs_root_sync || self.root_barrier().is_some();
+        if cooperative {
+            self.check_all_resident(geometry)?;
+        }
+        Ok(Some(Shape { global_size, local_size, local_bytes: needed as u32, cooperative }))
+    }
+
+    fn check_all_resident(&self, geometry: &Geometry) -> Result<()> {
+        if self.kernel.kind != KernelKind::NdRange {
+            return Err(self.refusal(ErrorCode::NdRange, "only an nd_range has a root group to synchronise".into()));
+        }
+        let group_size = geometry.local_size.iter().product();
+        let groups = geometry.global_size.iter().product::<u64>() / group_size;
+        let most = self.resident_groups(group_size, geometry.local_bytes)?;
+        if groups > most {
+            let reason = format!(
+                "it synchronises its root group, and only {most} of its {groups} work-groups can run at once (see \
+                 max_num_work_groups)"
+            );
+            return Err(self.refusal(ErrorCode::NdRange, reason));
+        }
+        Ok(())
     }
 
     fn check_work_groups(&self, geometry: &Geometry) -> std::result::Result<(), String> {
@@ -115,7 +157,7 @@ impl Executable {
         constants: &SpecializationConstants,
     ) -> Result<()> {
         arguments.resize(self.compiled.arguments.size as usize, 0);
-        for &BoundVariable { offset, kind, host } in &self.variables {
+        for &BoundVariable { offset, kind, host, .. } in self.variables.iter().filter(|bound| !bound.is_root_barrier) {
             let address;
             // SAFETY: the variable's library is loaded for as long as the kernel's is.
             let bytes = match kind {

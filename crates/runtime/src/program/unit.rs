@@ -8,7 +8,7 @@ use super::choice::ImageSlots;
 use crate::error::{Error, ErrorCode, Result};
 use crate::loader;
 use resycl_image::host_abi::{KernelRecord, UnitRecord};
-use resycl_image::{Container, Digest, FORMAT_VERSION, Kernel, ReadError, Unit, VariableKind};
+use resycl_image::{Container, Digest, FORMAT_VERSION, Kernel, ReadError, Unit, Variable, VariableKind};
 use std::ffi::{CStr, CString, OsStr};
 use std::os::unix::ffi::OsStrExt;
 use std::path::Path;
@@ -86,11 +86,11 @@ impl LoadedUnit {
         Some(Path::new(OsStr::from_bytes(path.to_bytes())))
     }
 
-    pub fn variable(&self, index: usize) -> Option<(VariableKind, HostVariable)> {
+    pub fn variable(&self, index: usize) -> Option<(&Variable, HostVariable)> {
         let variable = self.unit().variables.get(index)?;
         // SAFETY: the array has an entry for each variable.
         let address = unsafe { *self.record.variables.add(index) };
-        Some((variable.kind, HostVariable { address, size: variable.size as usize, align: variable.align as usize }))
+        Some((variable, HostVariable { address, size: variable.size as usize, align: variable.align as usize }))
     }
 
     /// This unit, then those that its imports lead to, directly or not. Compiling reports an import that leads nowhere.

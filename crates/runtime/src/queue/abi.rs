@@ -53,6 +53,11 @@ pub extern "C" fn resycl_queue_wait(queue: &Queue) -> Option<Box<Error>> {
 }
 
 #[unsafe(no_mangle)]
+pub extern "C" fn resycl_queue_is_empty(queue: &Queue, is_empty: &mut MaybeUninit<bool>) -> Option<Box<Error>> {
+    output(is_empty, || queue.is_empty())
+}
+
+#[unsafe(no_mangle)]
 pub extern "C" fn resycl_queue_take_errors(queue: &Queue) -> Delivery {
     queue.lane.errors.take()
 }

@@ -2,11 +2,16 @@
 
 use crate::async_error::{Delivery, ErrorSink};
 use crate::device::Device;
-use crate::error::{Error, output, status};
+use crate::error::{Error, ErrorCode, Result, output, status};
 use crate::handle::{Borrowed, Handle};
 use crate::schedule::{Event, Moment, Status};
 use std::ffi::c_void;
 use std::mem::MaybeUninit;
+
+fn executed(event: &Event) -> Result<&Event> {
+    let reason = "an event that was recorded to a graph has no progress: use the event of the graph's submission";
+    event.node().map_or(Ok(event), |_| Err(Error::new(ErrorCode::Invalid, reason)))
+}
 
 /// An event that is already complete.
 #[unsafe(no_mangle)]
@@ -32,7 +37,7 @@ pub extern "C" fn resycl_event_device(event: &Event) -> Option<&'static Device> 
 
 #[unsafe(no_mangle)]
 pub extern "C" fn resycl_event_wait(event: &Event) -> Option<Box<Error>> {
-    status(|| event.wait())
+    status(|| executed(event)?.wait())
 }
 
 /// Gives the errors of one queue at a time, until there are none.
@@ -43,7 +48,7 @@ pub extern "C" fn resycl_event_take_errors(event: &Event) -> Delivery {
 
 #[unsafe(no_mangle)]
 pub extern "C" fn resycl_event_status(event: &Event, status: &mut MaybeUninit<Status>) -> Option<Box<Error>> {
-    output(status, || event.status())
+    output(status, || executed(event)?.status())
 }
 
 #[unsafe(no_mangle)]
@@ -52,7 +57,7 @@ pub extern "C" fn resycl_event_time(
     moment: Moment,
     nanoseconds: &mut MaybeUninit<u64>,
 ) -> Option<Box<Error>> {
-    output(nanoseconds, || event.nanoseconds(moment))
+    output(nanoseconds, || executed(event)?.nanoseconds(moment))
 }
 
 #[unsafe(no_mangle)]

@@ -7,7 +7,8 @@ use crate::async_error::{AsyncHandler, ErrorSink};
 use crate::buffer::{self, Requirement};
 use crate::context::Context;
 use crate::device::Device;
-use crate::error::Result;
+use crate::error::{Error, ErrorCode, Result};
+use crate::graph::Recording;
 use crate::property::{Properties, PropertyId};
 use crate::schedule::{Command, Event, Events, HostPart, Lane, Steps, push_pruning};
 use parking_lot::Mutex;
@@ -18,6 +19,7 @@ pub struct Queue {
     properties: Properties,
     _handler: Option<Arc<AsyncHandler>>,
     order: Mutex<Order>,
+    pub recording: Recording,
 }
 
 #[derive(Default)]
@@ -45,6 +47,8 @@ pub struct Submission {
     pub steps: Steps,
     pub host: Option<Box<HostPart>>,
     pub barrier: Barrier,
+    /// Even if the queue does not profile.
+    pub is_timed: bool,
 }
 
 impl Queue {
@@ -58,7 +62,8 @@ impl Queue {
         context.check_member(device)?;
         let errors = ErrorSink::new(Arc::clone(&context), handler.as_ref());
         let lane = Lane::new(context, device, errors)?;
-        Ok(Self { lane, properties: properties.clone(), _handler: handler, order: Mutex::default() })
+        let (order, recording) = Default::default();
+        Ok(Self { lane, properties: properties.clone(), _handler: handler, order, recording })
     }
 
     pub fn lane(&self) -> &Arc<Lane> {
@@ -73,10 +78,15 @@ impl Queue {
         &self.lane.stream.context
     }
 
+    pub fn is_in_order(&self) -> bool {
+        self.properties.has(PropertyId::InOrder)
+    }
+
     pub fn submit(&self, submission: Submission, requirements: &[Requirement]) -> Result<Arc<Event>> {
-        let Submission { dependencies, steps, host, barrier } = submission;
-        let is_in_order = self.properties.has(PropertyId::InOrder);
-        let event = Event::new(Some(Arc::clone(&self.lane)), self.properties.has(PropertyId::EnableProfiling));
+        let Submission { dependencies, steps, host, barrier, is_timed } = submission;
+        let is_in_order = self.is_in_order();
+        let is_timed = is_timed || self.properties.has(PropertyId::EnableProfiling);
+        let event = Event::new(Some(Arc::clone(&self.lane)), is_timed);
         let mut command = Command { event: Arc::clone(&event), dependencies, steps, host };
         if let Some(host) = &mut command.host {
             host.follows_lane = is_in_order;
@@ -102,7 +112,16 @@ impl Queue {
         Ok(event)
     }
 
+    /// Whether every command is complete.
+    pub fn is_empty(&self) -> Result<bool> {
+        let is_all_issued = self.order.lock().pending.iter().all(|event| unresolved(event).is_none());
+        Ok(is_all_issued && self.lane.stream.has_finished()?)
+    }
+
     pub fn wait(&self) -> Result<()> {
+        if self.recording.graph().is_some() {
+            return Err(Error::new(ErrorCode::Invalid, "cannot wait for a queue while it records to a graph"));
+        }
         let pending: Events = self.order.lock().pending.iter().filter_map(unresolved).collect();
         pending.into_iter().try_for_each(|event| event.wait_until_resolved())?;
         self.lane.stream.finish()

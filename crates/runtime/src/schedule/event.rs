@@ -4,6 +4,7 @@ use super::Lane;
 use super::command::{self, Successors, Waiting};
 use crate::backend::{Marker, now};
 use crate::error::{Error, ErrorCode, Result};
+use crate::graph::RecordedNode;
 use parking_lot::{Condvar, Mutex, MutexGuard};
 use smallvec::SmallVec;
 use std::sync::{Arc, Weak};
@@ -50,6 +51,7 @@ pub struct Event {
     is_timed: bool,
     /// The thread that made the host accessor which this event stands for.
     holder: Option<libc::pthread_t>,
+    node: Option<Box<RecordedNode>>,
     state: Mutex<State>,
     resolved: Condvar,
 }
@@ -87,13 +89,23 @@ impl Event {
     pub fn new(lane: Option<Arc<Lane>>, is_timed: bool) -> Arc<Self> {
         let times = is_timed.then(|| Box::new([Some(Time::Host(now())), None, None]));
         let state = Mutex::new(State { times, ..State::default() });
-        Arc::new(Self { lane, is_timed, holder: None, state, resolved: Condvar::new() })
+        Arc::new(Self { lane, is_timed, holder: None, node: None, state, resolved: Condvar::new() })
     }
 
     /// An event without a command, which stays unresolved until [`Self::complete`].
     pub fn held_by_this_thread() -> Arc<Self> {
         let (state, resolved) = Default::default();
-        Arc::new(Self { lane: None, is_timed: false, holder: Some(this_thread()), state, resolved })
+        Arc::new(Self { lane: None, is_timed: false, holder: Some(this_thread()), node: None, state, resolved })
+    }
+
+    /// The event of a command that was recorded to a graph, and so has no progress of its own.
+    pub fn of_node(node: RecordedNode) -> Arc<Self> {
+        let (node, state) = (Some(Box::new(node)), Mutex::new(State { stage: Stage::Complete, ..State::default() }));
+        Arc::new(Self { lane: None, is_timed: false, holder: None, node, state, resolved: Condvar::new() })
+    }
+
+    pub fn node(&self) -> Option<&RecordedNode> {
+        self.node.as_deref()
     }
 
     pub fn lane(&self) -> Option<&Arc<Lane>> {

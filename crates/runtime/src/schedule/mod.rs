@@ -18,7 +18,7 @@ pub use command::{Command, HostPart, UserMutex, current_task_is_ending, when_com
 pub use event::{Event, Events, Moment, Status};
 pub use lane::Lane;
 pub use step::{Step, Steps};
-pub use stream::{SCRATCH_ALIGN, finish_issued_work};
+pub use stream::{COUNTER_BYTES, SCRATCH_ALIGN, finish_issued_work};
 pub use workers::spawn;
 
 /// Pushes onto a list whose stale entries are dropped whenever it would grow, which takes constant time on average.

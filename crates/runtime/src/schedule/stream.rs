@@ -12,6 +12,8 @@ use std::sync::atomic::Ordering::{AcqRel, Acquire};
 use std::sync::{Arc, Weak};
 
 pub const SCRATCH_ALIGN: usize = 256;
+/// A 32-bit word for reductions, which leave it zero, and then one for root barriers.
+pub const COUNTER_BYTES: usize = 8;
 
 /// cbindgen:ignore
 static STREAMS: Mutex<Vec<Weak<CountedStream>>> = Mutex::new(Vec::new());
@@ -63,6 +65,11 @@ impl CountedStream {
         self.has_reached(self.issued.load(Acquire))
     }
 
+    /// Asks the device, and does not wait.
+    pub fn has_finished(&self) -> Result<bool> {
+        Ok(self.is_idle() || self.backend.mark(false)?.is_reached()?)
+    }
+
     /// Waits for everything that has been issued.
     pub fn finish(&self) -> Result<()> {
         let position = self.issued.load(Acquire);
@@ -91,13 +98,13 @@ impl CountedStream {
         Ok(blocks.push_mut(block).start())
     }
 
-    /// A 32-bit word that is zero between kernels.
+    /// [`COUNTER_BYTES`] that start as zeros.
     pub fn counter(&self) -> Result<Address> {
         let mut scratch = self.scratch.lock();
         if let Some(counter) = &scratch.counter {
             return Ok(counter.start());
         }
-        let counter = Allocation::new(self.device, MemoryKind::Device, size_of::<u32>(), SCRATCH_ALIGN)?;
+        let counter = Allocation::new(self.device, MemoryKind::Device, COUNTER_BYTES, SCRATCH_ALIGN)?;
         self.issue(&[Step::zero(counter.start(), counter.bytes())]).1?;
         Ok(scratch.counter.insert(counter).start())
     }

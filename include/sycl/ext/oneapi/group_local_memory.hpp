@@ -12,7 +12,7 @@ namespace sycl {
 namespace detail {
 
 template <class T, class Group> T *declare_local_variable() {
-  static_assert(is_group_v<Group> && !is_sub_group<Group>, "local memory belongs to a work-group");
+  static_assert(is_standard_group<Group> && !is_sub_group<Group>, "local memory belongs to a work-group");
   static_assert(std::is_trivially_destructible_v<T>, "a variable in local memory must be trivially destructible");
   return static_cast<T *>(__resycl_static_local(sizeof(T), alignof(T)));
 }

@@ -1,6 +1,7 @@
-// sycl_ext_oneapi_properties: lists whose type says which properties they hold. Every property that Resycl defines is
-// a compile-time constant, so a list is empty at run time.
+// sycl_ext_oneapi_properties: lists whose type says which properties they hold.
 #pragma once
+
+#include <sycl/ext/oneapi/forward.hpp>
 
 #include <type_traits>
 
@@ -9,11 +10,45 @@
 namespace sycl::detail {
 
 // Lists are sorted by this, so that the order of their arguments does not change their type.
-enum class property_rank { device_image_scope, host_access, init_mode, implement_in_csr };
+enum class property_rank {
+  device_image_scope,
+  host_access,
+  init_mode,
+  implement_in_csr,
+  work_group_size,
+  work_group_size_hint,
+  max_work_group_size,
+  max_linear_work_group_size,
+  sub_group_size,
+  device_has,
+  use_root_sync,
+  work_group_scratch_size,
+  data_placement,
+  contiguous_memory,
+  full_group,
+  alignment,
+};
 
 struct any_property_key {};
 template <property_rank Rank> struct property_key : any_property_key {
   static constexpr property_rank rank = Rank;
+};
+
+// A property with a value that is known only at run time is its own key.
+struct any_run_time_property {};
+template <class Property, property_rank Rank> struct run_time_property : property_key<Rank>, any_run_time_property {
+  using key_t = Property;
+};
+template <class Key> inline constexpr bool is_run_time_property = std::is_base_of_v<any_run_time_property, Key>;
+
+template <class Value, bool = is_run_time_property<Value>> struct property_storage {
+  template <class... Given> constexpr property_storage(const Given &...) noexcept {}
+};
+template <class Value> struct property_storage<Value, true> {
+  template <class... Rest> constexpr property_storage(const Value &given, const Rest &...) : stored(given) {}
+  template <class Other, class... Rest>
+  constexpr property_storage(const Other &, const Rest &...rest) : property_storage(rest...) {}
+  Value stored;
 };
 
 template <class Parameter, class = void> struct parameter_value {};
@@ -70,7 +105,7 @@ constexpr bool operator!=(property_value<Key, Left...> left, property_value<Key,
 template <class Key> struct is_property_key : std::is_base_of<sycl::detail::any_property_key, Key> {};
 template <class Key, class Object> struct is_property_key_of : std::false_type {};
 
-template <class Value> struct is_property_value : std::false_type {};
+template <class Value> struct is_property_value : std::bool_constant<sycl::detail::is_run_time_property<Value>> {};
 template <class Key, class... Parameters>
 struct is_property_value<property_value<Key, Parameters...>> : is_property_key<Key> {};
 
@@ -78,19 +113,25 @@ template <class Value, class Object> struct is_property_value_of : std::false_ty
 template <class Key, class... Parameters, class Object>
 struct is_property_value_of<property_value<Key, Parameters...>, Object> : is_property_key_of<Key, Object> {};
 
-template <class PropertyValues> class properties;
-
-template <class... Values> class properties<sycl::detail::property_set<Values...>> {
+template <class... Values>
+class properties<sycl::detail::property_set<Values...>> : sycl::detail::property_storage<Values>... {
   template <class Given> static constexpr bool holds = (std::is_same_v<Given, Values> || ...);
 
 public:
-  template <class... Given, std::enable_if_t<(holds<Given> && ...), int> = 0> constexpr properties(Given...) {}
+  template <class... Given, std::enable_if_t<(holds<Given> && ...), int> = 0>
+  constexpr properties([[maybe_unused]] Given... given) : sycl::detail::property_storage<Values>(given...)... {}
 
   template <class Key> static constexpr bool has_property() {
     return (std::is_same_v<Key, typename Values::key_t> || ...);
   }
 
-  template <class Key> static constexpr auto get_property() {
+  template <class Key, std::enable_if_t<sycl::detail::is_run_time_property<Key>, int> = 0>
+  constexpr Key get_property() const {
+    static_assert(has_property<Key>(), "the list does not hold this property");
+    return static_cast<const sycl::detail::property_storage<Key> &>(*this).stored;
+  }
+  template <class Key, std::enable_if_t<!sycl::detail::is_run_time_property<Key>, int> = 0>
+  static constexpr auto get_property() {
     static_assert(has_property<Key>(), "the list does not hold this property");
     return decltype(only_member((sycl::detail::property_set<>() + ... +
                                  sycl::detail::set_if<Values, std::is_same_v<Key, typename Values::key_t>>())))();

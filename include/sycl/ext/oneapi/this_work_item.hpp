@@ -17,8 +17,12 @@ inline sycl::sub_group get_sub_group() { return sycl::sub_group(sycl::detail::in
 
 // The extension's earlier names.
 namespace experimental {
-template <int Dimensions> nd_item<Dimensions> this_nd_item() { return this_work_item::get_nd_item<Dimensions>(); }
-template <int Dimensions> group<Dimensions> this_group() { return this_work_item::get_work_group<Dimensions>(); }
-inline sycl::sub_group this_sub_group() { return this_work_item::get_sub_group(); }
+template <int Dimensions> nd_item<Dimensions> this_nd_item() {
+  return oneapi::this_work_item::get_nd_item<Dimensions>();
+}
+template <int Dimensions> group<Dimensions> this_group() {
+  return oneapi::this_work_item::get_work_group<Dimensions>();
+}
+inline sycl::sub_group this_sub_group() { return oneapi::this_work_item::get_sub_group(); }
 } // namespace experimental
 } // namespace sycl::ext::oneapi

@@ -78,6 +78,10 @@ impl Function for CpuKernel {
         MAX_GROUP_SIZE
     }
 
+    fn max_resident_groups(&self, _group_size: u64, _local_bytes: u32) -> Result<u64> {
+        Ok(std::thread::available_parallelism().map_or(1, |cores| cores.get() as u64))
+    }
+
     fn private_bytes(&self) -> u64 {
         self.layout.state_bytes([1; 3]).div_ceil(self.layout.lanes.into())
     }
@@ -106,13 +110,17 @@ impl CpuKernel {
         let local_bytes = (local_bytes as usize).next_multiple_of(SCRATCH_ALIGN);
         let scratch_bytes = local_bytes + state_bytes as usize;
         let granule = if self.kind == KernelKind::Range { self.layout.lanes } else { 1 };
-        team.run(group_count.iter().product(), granule.into(), &self.pace, &|first, end| {
+        let work = |first, end| {
             let _environment = StandardFloats::enter();
             // SAFETY: the call follows `Entry`, and the program answers for what its kernel does.
             with_scratch(scratch_bytes, |local| unsafe {
                 (self.entry)(arguments.as_ptr(), &launch, first, end, local, local.add(local_bytes))
             });
-        });
+        };
+        if shape.cooperative {
+            return super::pool::run_side_by_side(group_count.iter().product(), &|group| work(group, group + 1));
+        }
+        team.run(group_count.iter().product(), granule.into(), &self.pace, &work);
     }
 }
 

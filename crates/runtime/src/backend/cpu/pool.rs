@@ -16,6 +16,21 @@ use std::time::{Duration, Instant};
 
 const STACK_BYTES: usize = 16 << 20;
 
+/// Gives each part a thread of its own, so that the parts can wait for each other, which the pool's workers cannot.
+pub fn run_side_by_side(parts: u64, work: &(dyn Fn(u64) + Sync)) {
+    thread::scope(|scope| {
+        for part in 1..parts {
+            let builder = thread::Builder::new().name("resycl-root".into()).stack_size(STACK_BYTES);
+            if let Err(error) = builder.spawn_scoped(scope, move || work(part)) {
+                // The parts that have started would wait forever.
+                eprintln!("resycl: cannot start a thread for each work-group of a root group: {error}");
+                std::process::abort();
+            }
+        }
+        work(0);
+    });
+}
+
 /// Polls for a while before a thread gives up and sleeps.
 #[derive(Default)]
 pub struct Spinner {
