@@ -4,6 +4,7 @@ mod error;
 pub mod extract;
 mod gather;
 pub mod host;
+mod kernel_names;
 pub mod link;
 mod lower;
 mod marks;

@@ -2,8 +2,7 @@
 //! not, and checks what only the whole program shows.
 
 use crate::lower::{self, Job};
-use crate::names::keyed_type;
-use crate::{Error, LibraryPaths, Result};
+use crate::{LibraryPaths, Result, kernel_names};
 use resycl_image::{Container, ContainerWriter, Manifest, Target, Unit};
 use std::collections::{BTreeSet, HashMap, HashSet};
 
@@ -17,7 +16,7 @@ pub fn finish(
     targets: &[Target],
     libraries: &LibraryPaths,
 ) -> Result<Option<Vec<u8>>> {
-    check_kernel_names(output)?;
+    kernel_names::check(units(output))?;
     let mut exporters = HashMap::new();
     for (container, unit) in units(output).chain(units(shared)) {
         for export in &unit.exports {
@@ -76,20 +75,4 @@ fn import_closure<'a>(
         next += 1;
     }
     Some(closure)
-}
-
-fn check_kernel_names(containers: &[Container]) -> Result<()> {
-    let mut first_uses = HashMap::new();
-    for (_, unit) in units(containers) {
-        for shared in unit.kernels.iter().filter_map(|kernel| kernel.shared_name.as_ref()) {
-            let uses = [*first_uses.entry(&shared.name).or_insert((shared, unit)), (shared, unit)];
-            if uses[0].0 != shared {
-                let error = Error::new(format!("two different kernels are named '{}'", keyed_type(&shared.name)));
-                return Err(uses.iter().fold(error, |error, (shared, unit)| {
-                    error.note(None, format!("one is '{}' in '{}'", keyed_type(&shared.function_object), unit.source))
-                }));
-            }
-        }
-    }
-    Ok(())
 }

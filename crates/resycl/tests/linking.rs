@@ -129,11 +129,14 @@ fn file_local_kernels_that_are_spelled_alike_stay_distinct() {
 #[test]
 fn one_name_for_two_kernels_is_refused() {
     let project = Project::new();
-    let unit = |name| {
-        format!("#include <sycl/sycl.hpp>\nclass Twice; void {name}() {{ sycl::queue().single_task<Twice>([] {{}}); }}")
+    let unit = |name, value| {
+        let launch = format!("sycl::queue().single_task<Twice>([=] {{ *p = {value}; }});");
+        format!("#include <sycl/sycl.hpp>\nclass Twice; void {name}(int *p) {{ {launch} }}")
     };
-    project.write("a.cpp", unit("a") + "int main() {}");
-    project.write("b.cpp", unit("b"));
+    project.write("a.cpp", unit("a", 1) + "int main() {}");
+    project.write("alike.cpp", unit("b", 1));
+    project.write("b.cpp", unit("b", 2));
+    project.succeeds("sycl a.cpp alike.cpp");
     project.refuses("sycl a.cpp b.cpp -o app", &["two different kernels are named 'Twice'", "a.cpp", "b.cpp"]);
     assert!(!project.path("app").exists());
 }
