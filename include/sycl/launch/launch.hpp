@@ -94,10 +94,8 @@ void launch_hierarchical(handler &commands, const range<Dimensions> &groups, con
 
 template <class Name, int Dimensions, class Function>
 void launch_hierarchical(handler &commands, const range<Dimensions> &groups, const Function &function) {
-  // One row that fills the widest sub-group.
-  range<Dimensions> group_size = range<Dimensions>() + 1;
-  group_size[Dimensions - 1] = 64;
-  detail::launch_hierarchical<Name>(commands, groups, group_size, function);
+  // One work-item, as in DPC++: programs take an h_item's global id for its group's.
+  detail::launch_hierarchical<Name>(commands, groups, range<Dimensions>() + 1, function);
 }
 
 } // namespace sycl::detail

@@ -80,11 +80,22 @@ template <class... GroupSize> void check_logical_ranges(sycl::queue &queue, Grou
   for (std::size_t i = 0; i < visits.size(); ++i) CHECK_EQ(visits[i], i / columns % groups < i / columns / groups);
 }
 
+void check_default_size(sycl::queue &queue) {
+  check::in_kernel(queue, [&](check::expectation expect) {
+    queue.submit([&](sycl::handler &commands) {
+      commands.parallel_for_work_group(sycl::range<1>(groups), [=](sycl::group<1> g) {
+        g.parallel_for_work_item([&](sycl::h_item<1> item) { expect(item.get_global_id(0) == g[0]); });
+      });
+    });
+  });
+}
+
 int main() {
   sycl::queue queue;
   check_side_effects(queue);
   check_variables(queue);
   check_logical_ranges(queue, sycl::range(3, 7));
   check_logical_ranges(queue);
+  check_default_size(queue);
   return check::status();
 }
