@@ -20,6 +20,7 @@
 #include <sycl/error/async_handler.hpp>
 #include <sycl/error/exception_context.hpp>
 #include <sycl/ext/extensions.hpp>
+#include <sycl/ext/intel/device_info.hpp>
 #include <sycl/ext/intel/usm_pointers.hpp>
 #include <sycl/ext/oneapi/bfloat16.hpp>
 #include <sycl/ext/oneapi/device_global.hpp>
@@ -28,6 +29,7 @@
 #include <sycl/ext/oneapi/group_aliases.hpp>
 #include <sycl/ext/oneapi/group_local_memory.hpp>
 #include <sycl/ext/oneapi/printf.hpp>
+#include <sycl/ext/oneapi/queue_priority.hpp>
 #include <sycl/ext/oneapi/sub_group_mask.hpp>
 #include <sycl/ext/oneapi/this_work_item.hpp>
 #include <sycl/group/nd_item.hpp>
@@ -45,6 +47,7 @@
 #include <sycl/memory/span.hpp>
 #include <sycl/property/property_list.hpp>
 #include <sycl/queue/command_group.hpp>
+#include <sycl/queue/interop.hpp>
 #include <sycl/queue/queue.hpp>
 #include <sycl/reduction/reduction.hpp>
 #include <sycl/stream/operands.hpp>

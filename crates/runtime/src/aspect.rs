@@ -30,6 +30,19 @@ pub enum Aspect {
     QueueProfilingTag,
     IsComposite,
     IsComponent,
+    DeviceInfoUuid,
+    FreeMemory,
+    DeviceId,
+    PciAddress,
+    GpuEuCount,
+    GpuEuSimdWidth,
+    GpuSlices,
+    GpuSubslicesPerSlice,
+    GpuEuCountPerSubslice,
+    GpuHwThreadsPerEu,
+    MemoryClockRate,
+    MemoryBusWidth,
+    MaxMemBandwidth,
 }
 
 /// cbindgen:ignore
@@ -58,6 +71,19 @@ const NAMES: &[(Aspect, &str)] = &[
     (Aspect::QueueProfilingTag, "ext_oneapi_queue_profiling_tag"),
     (Aspect::IsComposite, "ext_oneapi_is_composite"),
     (Aspect::IsComponent, "ext_oneapi_is_component"),
+    (Aspect::DeviceInfoUuid, "ext_intel_device_info_uuid"),
+    (Aspect::FreeMemory, "ext_intel_free_memory"),
+    (Aspect::DeviceId, "ext_intel_device_id"),
+    (Aspect::PciAddress, "ext_intel_pci_address"),
+    (Aspect::GpuEuCount, "ext_intel_gpu_eu_count"),
+    (Aspect::GpuEuSimdWidth, "ext_intel_gpu_eu_simd_width"),
+    (Aspect::GpuSlices, "ext_intel_gpu_slices"),
+    (Aspect::GpuSubslicesPerSlice, "ext_intel_gpu_subslices_per_slice"),
+    (Aspect::GpuEuCountPerSubslice, "ext_intel_gpu_eu_count_per_subslice"),
+    (Aspect::GpuHwThreadsPerEu, "ext_intel_gpu_hw_threads_per_eu"),
+    (Aspect::MemoryClockRate, "ext_intel_memory_clock_rate"),
+    (Aspect::MemoryBusWidth, "ext_intel_memory_bus_width"),
+    (Aspect::MaxMemBandwidth, "ext_intel_max_mem_bandwidth"),
 ];
 
 impl Aspect {
@@ -89,6 +115,19 @@ impl Aspect {
             | Self::UsmSharedAllocations => true,
             Self::UsmAtomicHostAllocations => device.host_memory_atomics,
             Self::UsmAtomicSharedAllocations => device.shared_memory_atomics,
+            Self::DeviceInfoUuid => device.uuid.is_some(),
+            Self::FreeMemory => device.reports_free_memory,
+            Self::DeviceId
+            | Self::PciAddress
+            | Self::GpuEuCount
+            | Self::GpuEuSimdWidth
+            | Self::GpuSlices
+            | Self::GpuSubslicesPerSlice
+            | Self::GpuEuCountPerSubslice
+            | Self::GpuHwThreadsPerEu
+            | Self::MemoryClockRate
+            | Self::MemoryBusWidth
+            | Self::MaxMemBandwidth => false,
             Self::UsmSystemAllocations => device.uses_host_memory,
             Self::Graph | Self::LimitedGraph | Self::QueueProfilingTag => true,
             Self::IsComposite | Self::IsComponent => false,

@@ -14,6 +14,7 @@ pub mod graph;
 pub mod handle;
 pub mod handler;
 pub mod info;
+pub mod interop;
 mod loader;
 mod memory_file;
 pub mod pixels;

@@ -27,15 +27,18 @@ impl Library {
 
 /// The file that holds the runtime: its shared library, or the program that it is linked into.
 pub fn runtime_path() -> Option<PathBuf> {
-    let address = runtime_path as *const c_void;
-    match describe(address) {
-        Some(found) if !Library(found.dli_fbase.addr()).is_main_program() => {
-            // SAFETY: the loader keeps the name for as long as this code is loaded.
-            let name = unsafe { CStr::from_ptr(found.dli_fname) };
-            Some(OsStr::from_bytes(name.to_bytes()).into())
-        }
+    match file_containing(runtime_path as *const c_void) {
+        Some((path, start)) if !Library(start.addr()).is_main_program() => Some(path),
         _ => std::env::current_exe().ok(),
     }
+}
+
+/// The name of the loaded library that holds an address, and where it starts.
+pub fn file_containing(address: *const c_void) -> Option<(PathBuf, *mut c_void)> {
+    let found = describe(address)?;
+    // SAFETY: the loader keeps the name for as long as the library is loaded.
+    let name = unsafe { CStr::from_ptr(found.dli_fname) };
+    Some((OsStr::from_bytes(name.to_bytes()).into(), found.dli_fbase))
 }
 
 /// cbindgen:ignore

@@ -24,6 +24,9 @@ pub enum PropertyId {
     ImmediateCommandList,
     NoImmediateCommandList,
     DiscardEvents,
+    PriorityLow,
+    PriorityNormal,
+    PriorityHigh,
 }
 
 #[repr(C)]

@@ -1,6 +1,6 @@
 //! Unified shared memory: allocation, and finding the allocation that a pointer is in.
 
-use crate::allocation::Allocation;
+use crate::allocation::{Address, Allocation};
 use crate::backend::MemoryKind;
 use crate::context::Context;
 use crate::device::Device;
@@ -95,10 +95,17 @@ pub extern "C" fn resycl_usm_find(
     pointer: *const c_void,
     origin: &mut MaybeUninit<PointerOrigin>,
 ) -> bool {
+    let found = find(pointer.addr(), |entry| (*entry.context == *context).then_some(entry.origin));
+    found.map(|found| origin.write(found)).is_some()
+}
+
+pub fn kind_of(address: Address) -> Option<MemoryKind> {
+    find(address.0.addr(), |entry| Some(entry.origin.kind))
+}
+
+/// Looks at the allocation that holds `address`.
+fn find<T>(address: usize, look: impl FnOnce(&Entry) -> Option<T>) -> Option<T> {
     let allocations = ALLOCATIONS.read();
-    let nearest = allocations.range(..=pointer.addr()).next_back();
-    nearest
-        .filter(|&(start, entry)| pointer.addr() - start < entry.allocation.bytes() && *entry.context == *context)
-        .map(|(_, entry)| origin.write(entry.origin))
-        .is_some()
+    let (start, entry) = allocations.range(..=address).next_back()?;
+    (address - start < entry.allocation.bytes()).then_some(entry).and_then(look)
 }

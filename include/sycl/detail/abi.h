@@ -93,6 +93,15 @@ enum class CaptureKind : uint32_t {
   interop_task,
 };
 
+/// `sycl::backend`.
+enum class BackendKind : uint32_t {
+  native_cpu,
+  cuda,
+  hip,
+  opencl,
+  level_zero,
+};
+
 /// Descriptors that always have the same answer share a query.
 enum class DeviceQuery : uint32_t {
   device_type,
@@ -154,6 +163,10 @@ enum class DeviceQuery : uint32_t {
   max_group_count,
   component_devices,
   composite_device,
+  uuid,
+  free_memory,
+  /// One whose aspect no device has.
+  unreported,
 };
 
 enum class KernelQuery : uint32_t {
@@ -181,20 +194,17 @@ enum class DeviceType : uint32_t {
   all,
 };
 
-/// `sycl::backend`.
-enum class BackendKind : uint32_t {
-  native_cpu,
-  cuda,
-  hip,
-  opencl,
-  level_zero,
-};
-
 enum class PlatformQuery : uint32_t {
   name,
   vendor,
   version,
   extensions,
+};
+
+/// `sycl::ext::oneapi::peer_access`.
+enum class PeerAccess : uint32_t {
+  access_supported,
+  atomics_supported,
 };
 
 /// `sycl::image_format`, whose odd spellings are the standard's: only the last one reorders its channels.
@@ -294,6 +304,9 @@ enum class PropertyId : uint32_t {
   immediate_command_list,
   no_immediate_command_list,
   discard_events,
+  priority_low,
+  priority_normal,
+  priority_high,
 };
 
 /// `sycl::info::fp_config`.
@@ -347,6 +360,8 @@ struct ExecutableGraph;
 struct Graph;
 
 struct Handler;
+
+struct Interop;
 
 struct Platform;
 
@@ -447,7 +462,7 @@ struct Thrown {
 
 struct HostTask {
   Foreign function;
-  Thrown (*run)(void *function, const Device *device);
+  Thrown (*run)(void *function, const Interop *interop);
 };
 
 /// The elements of `accessor`, or the memory at `pointer` if that is null.
@@ -473,6 +488,14 @@ struct Rectangle {
   size_t element_bytes;
   size_t width;
   size_t rows;
+};
+
+/// An object of the back end's own interface, such as a `CUstream`.
+using Native = size_t;
+
+struct NativeObject {
+  BackendKind backend;
+  Native value;
 };
 
 /// Red, green, blue and alpha. A double holds any channel exactly.
@@ -895,6 +918,24 @@ void resycl_choose_local_size(LaunchSize *size) noexcept;
 /// Times the command, even if its queue does not profile.
 void resycl_handler_profile(Handler *handler) noexcept;
 
+const Device *resycl_interop_device(const Interop *interop) noexcept;
+
+Option<Box<Error>> resycl_interop_context(const Interop *interop,
+                                          BackendKind backend,
+                                          MaybeUninit<Native> *native)
+noexcept;
+
+Option<Box<Error>> resycl_interop_stream(const Interop *interop,
+                                         BackendKind backend,
+                                         MaybeUninit<Native> *native)
+noexcept;
+
+Option<Box<Error>> resycl_interop_memory(const Interop *interop,
+                                         const Accessor *accessor,
+                                         BackendKind backend,
+                                         MaybeUninit<Native> *native)
+noexcept;
+
 size_t resycl_answer_size(const Answer *answer) noexcept;
 
 uint64_t resycl_answer_number(const Answer *answer, size_t index) noexcept;
@@ -945,6 +986,58 @@ Box<Error> resycl_selection_error() noexcept;
 BackendKind resycl_platform_backend(const Platform *platform) noexcept;
 
 Box<Answer> resycl_platform_info(const Platform *platform, PlatformQuery query) noexcept;
+
+Option<Box<Error>> resycl_device_native(const Device *device,
+                                        BackendKind backend,
+                                        MaybeUninit<Native> *native)
+noexcept;
+
+/// That of the context's first device.
+Option<Box<Error>> resycl_context_native(const Context *context,
+                                         BackendKind backend,
+                                         MaybeUninit<Native> *native)
+noexcept;
+
+Option<Box<Error>> resycl_queue_native(const Queue *queue,
+                                       BackendKind backend,
+                                       MaybeUninit<Native> *native)
+noexcept;
+
+/// Blocks until the command is on its device.
+Option<Box<Error>> resycl_event_native(const Event *event,
+                                       BackendKind backend,
+                                       MaybeUninit<Native> *native)
+noexcept;
+
+Option<Box<Error>> resycl_device_from_native(NativeObject native,
+                                             MaybeUninit<const Device*> *device)
+noexcept;
+
+Option<Box<Error>> resycl_device_of_native_context(NativeObject native,
+                                                   MaybeUninit<const Device*> *device)
+noexcept;
+
+Option<Box<Error>> resycl_queue_from_native(NativeObject native,
+                                            Borrowed<Context> context,
+                                            AsyncHandler handler,
+                                            MaybeUninit<Handle<Queue>> *queue)
+noexcept;
+
+Option<Box<Error>> resycl_event_from_native(NativeObject native,
+                                            Borrowed<Context> context,
+                                            MaybeUninit<Handle<Event>> *event)
+noexcept;
+
+Option<Box<Error>> resycl_device_can_access_peer(const Device *device,
+                                                 const Device *peer,
+                                                 PeerAccess access,
+                                                 MaybeUninit<bool> *answer)
+noexcept;
+
+Option<Box<Error>> resycl_device_set_peer_access(const Device *device,
+                                                 const Device *peer,
+                                                 bool is_enabled)
+noexcept;
 
 size_t resycl_pixel_bytes(ImageFormat format) noexcept;
 

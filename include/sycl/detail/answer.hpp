@@ -4,6 +4,7 @@
 #include <sycl/error/exception.hpp>
 #include <sycl/index/range.hpp>
 
+#include <array>
 #include <cstddef>
 #include <string>
 #include <type_traits>
@@ -66,6 +67,12 @@ private:
     } else {
       for (std::size_t index = 0; index < size(); ++index) items.push_back(at<T>(index));
     }
+    return items;
+  }
+
+  template <class T, std::size_t Size> std::array<T, Size> read(std::array<T, Size> *) const {
+    std::array<T, Size> items;
+    for (std::size_t index = 0; index < Size; ++index) items[index] = at<T>(index);
     return items;
   }
 

@@ -33,6 +33,19 @@ enum class aspect {
   ext_oneapi_queue_profiling_tag,
   ext_oneapi_is_composite,
   ext_oneapi_is_component,
+  ext_intel_device_info_uuid,
+  ext_intel_free_memory,
+  ext_intel_device_id,
+  ext_intel_pci_address,
+  ext_intel_gpu_eu_count,
+  ext_intel_gpu_eu_simd_width,
+  ext_intel_gpu_slices,
+  ext_intel_gpu_subslices_per_slice,
+  ext_intel_gpu_eu_count_per_subslice,
+  ext_intel_gpu_hw_threads_per_eu,
+  ext_intel_memory_clock_rate,
+  ext_intel_memory_bus_width,
+  ext_intel_max_mem_bandwidth,
 };
 
 // Portable code may run on a device that a later runtime adds, so no aspect is promised, and the only one ruled out is

@@ -8,6 +8,7 @@
 
 #define SYCL_EXT_ONEAPI_BACKEND_NATIVE_CPU 1
 #define SYCL_EXT_ONEAPI_BACKEND_CUDA 1
+#define SYCL_EXT_ONEAPI_BACKEND_HIP 1
 
 namespace sycl {
 
@@ -26,7 +27,7 @@ std::basic_ostream<char, Traits> &operator<<(std::basic_ostream<char, Traits> &o
   return output << names[static_cast<int>(value)];
 }
 
-// No back end offers its native objects, so this has no specializations.
+// native.hpp specializes it for the back ends that offer their own objects.
 template <backend Backend> class backend_traits;
 
 template <backend Backend, class SyclType>

@@ -6,7 +6,13 @@
 
 #include <functional>
 
+#define SYCL_EXT_ONEAPI_PEER_ACCESS 1
+
 namespace sycl {
+
+namespace ext::oneapi {
+using peer_access = sycl::detail::abi::PeerAccess;
+} // namespace ext::oneapi
 
 inline int default_selector_v(const device &candidate);
 inline int cpu_selector_v(const device &candidate);
@@ -76,6 +82,19 @@ public:
             std::enable_if_t<Prop == info::partition_property::partition_by_affinity_domain, int> = 0>
   std::vector<device> create_sub_devices(info::partition_affinity_domain) const {
     refuse_partition();
+  }
+
+  bool ext_oneapi_can_access_peer(const device &peer,
+                                  ext::oneapi::peer_access access = ext::oneapi::peer_access::access_supported) const {
+    bool can_access;
+    detail::check(resycl_device_can_access_peer(handle_, peer.handle_, access, &can_access));
+    return can_access;
+  }
+  void ext_oneapi_enable_peer_access(const device &peer) const {
+    detail::check(resycl_device_set_peer_access(handle_, peer.handle_, true));
+  }
+  void ext_oneapi_disable_peer_access(const device &peer) const {
+    detail::check(resycl_device_set_peer_access(handle_, peer.handle_, false));
   }
 
   static std::vector<device> get_devices(info::device_type type = info::device_type::all) {

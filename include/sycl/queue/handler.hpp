@@ -12,6 +12,7 @@
 #include <memory>
 
 #define SYCL_EXT_ONEAPI_ENQUEUE_BARRIER 1
+#define SYCL_EXT_ONEAPI_ENQUEUE_NATIVE_COMMAND 1
 #define SYCL_EXT_ONEAPI_MEMCPY2D 1
 
 namespace sycl {
@@ -63,6 +64,8 @@ public:
   template <class T> void host_task(T &&callable) {
     detail::set_host_task(state_.runtime, static_cast<T &&>(callable));
   }
+  // A host task is complete only when the native work that it enqueues is, which is all that this promises.
+  template <class T> void ext_codeplay_enqueue_native_command(T &&callable) { host_task(static_cast<T &&>(callable)); }
 
   // Kernels. A range's dimensions are not deduced, so that a number or a braced list can stand for it.
 

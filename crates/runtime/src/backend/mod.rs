@@ -51,6 +51,7 @@ pub struct DeviceInfo {
     pub uses_host_memory: bool,
     pub host_memory_atomics: bool,
     pub shared_memory_atomics: bool,
+    pub reports_free_memory: bool,
 }
 
 pub trait Device: Any + Send + Sync {
@@ -97,9 +98,14 @@ pub trait Device: Any + Send + Sync {
         lacking(NATIVE_OBJECTS)
     }
 
-    /// Directs this thread's native calls to the device, and returns its native context.
-    fn enter_native_context(&self) -> Result<Native> {
-        lacking(NATIVE_OBJECTS)
+    /// Directs this thread's native calls to the device, and returns its native context if it has one.
+    fn enter_native_context(&self) -> Result<Option<Native>> {
+        Ok(None)
+    }
+
+    /// The native device that a native stream of this back end is of, if the driver can tell.
+    fn device_of_stream(&self, _stream: Native) -> Option<Native> {
+        None
     }
 
     /// A marker for a native event, which stays the user's.
@@ -108,7 +114,7 @@ pub trait Device: Any + Send + Sync {
     }
 
     /// Whether kernels could be given access to the device memory of `peer`.
-    fn can_access(&self, _peer: &dyn Device) -> Result<bool> {
+    fn can_access(&self, _peer: &dyn Device, _access: PeerAccess) -> Result<bool> {
         Ok(false)
     }
 
@@ -125,6 +131,14 @@ const NATIVE_OBJECTS: &str = "native objects";
 
 fn lacking<T>(feature: &str) -> Result<T> {
     Err(Error::new(ErrorCode::FeatureNotSupported, format!("the device's back end has no {feature}")))
+}
+
+/// `sycl::ext::oneapi::peer_access`.
+#[repr(u32)]
+#[derive(Clone, Copy, PartialEq)]
+pub enum PeerAccess {
+    AccessSupported,
+    AtomicsSupported,
 }
 
 /// A hint at whose work the device should start first.

@@ -51,7 +51,7 @@ impl Span {
         self.storage.prepare_for_writes();
     }
 
-    fn address(&self, place: Place) -> Result<Address> {
+    pub fn address(&self, place: Place) -> Result<Address> {
         Ok(self.storage.address(place)?.plus(self.bytes.start))
     }
 }

@@ -22,7 +22,7 @@ pub enum CaptureKind {
 
 #[derive(Default)]
 pub struct Capture {
-    kind: CaptureKind,
+    pub kind: CaptureKind,
     pub has_local_accessor: bool,
     /// A copy constructor cannot throw it.
     error: Option<Error>,

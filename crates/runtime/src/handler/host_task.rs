@@ -1,8 +1,8 @@
 //! Host tasks.
 
-use super::Handler;
+use super::interop::Interop;
+use super::{CaptureKind, Handler};
 use crate::async_error::AsyncError;
-use crate::device::Device;
 use crate::error::{Error, ErrorCode, Result};
 use crate::graph::NodeType;
 use crate::handle::Foreign;
@@ -20,13 +20,13 @@ pub struct Thrown {
 #[repr(C)]
 pub struct HostTask {
     function: Foreign,
-    run: unsafe extern "C" fn(function: *mut c_void, device: &'static Device) -> Thrown,
+    run: unsafe extern "C" fn(function: *mut c_void, interop: Option<&Interop>) -> Thrown,
 }
 
 impl HostTask {
-    fn run(&self, device: &'static Device) -> std::result::Result<(), AsyncError> {
+    fn run(&self, interop: Option<&Interop>) -> std::result::Result<(), AsyncError> {
         // SAFETY: C++ gave `run` for this function object.
-        let Thrown { exception, message } = unsafe { (self.run)(self.function.object(), device) };
+        let Thrown { exception, message } = unsafe { (self.run)(self.function.object(), interop) };
         if exception.is_none() {
             return Ok(());
         }
@@ -47,8 +47,11 @@ impl Handler {
         if self.capture.has_local_accessor {
             return Err(Error::new(ErrorCode::KernelArgument, "a host task cannot use a local accessor"));
         }
-        let device = self.queue.device();
-        self.host_part().tasks.push(Box::new(move || task.run(device)));
+        let interop = (self.capture.kind == CaptureKind::InteropTask).then(|| Interop::of(self)).transpose()?;
+        self.host_part().tasks.push(Box::new(move || match &interop {
+            Some(interop) => interop.around(|| task.run(Some(interop))),
+            None => task.run(None),
+        }));
         Ok(())
     }
 }

@@ -3,6 +3,7 @@
 mod abi;
 mod capture;
 mod host_task;
+mod interop;
 mod kernel;
 mod memory;
 mod pitched;

@@ -73,6 +73,10 @@ pub enum DeviceQuery {
     MaxGroupCount,
     ComponentDevices,
     CompositeDevice,
+    Uuid,
+    FreeMemory,
+    /// One whose aspect no device has.
+    Unreported,
 }
 
 /// `sycl::info::fp_config`.
@@ -113,6 +117,8 @@ impl Device {
         let vector_width = |bytes: u32| Answer::number((info.native_vector_bytes / bytes).max(1));
         let has = |aspect| Answer::number(self.has(aspect));
         let invalid = |reason| Err(Error::new(ErrorCode::Invalid, format!("get_info: {self} {reason}")));
+        let unreported =
+            || Error::new(ErrorCode::FeatureNotSupported, format!("get_info: {self} lacks the descriptor's aspect"));
         let floats = [Denorm, InfNan, RoundToNearest, RoundToZero, RoundToInf, Fma].map(|config| config as u64);
         // The numbers of `memory_order` and `memory_scope` run from the weakest to the strongest.
         let (orders, scopes) = (0..5, 0..5);
@@ -178,6 +184,9 @@ impl Device {
             Query::ImageSupport => has(Aspect::Image),
             Query::ImageLimit | Query::PartitionMaxSubDevices | Query::PartitionType => Answer::number(0u32),
             Query::BuiltInKernels | Query::PartitionKinds | Query::ComponentDevices => Answer::default(),
+            Query::Uuid => Answer::list(info.uuid.ok_or_else(unreported)?.map(u64::from)),
+            Query::FreeMemory => Answer::number(self.backend().free_memory()?),
+            Query::Unreported => return Err(unreported()),
             Query::ParentDevice => return invalid("is not a sub-device"),
             Query::CompositeDevice => return invalid("is not a component of a composite device"),
             Query::OpenclOnly => return invalid("is not an OpenCL device, which this descriptor needs"),

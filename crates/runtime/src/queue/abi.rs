@@ -59,5 +59,5 @@ pub extern "C" fn resycl_queue_is_empty(queue: &Queue, is_empty: &mut MaybeUnini
 
 #[unsafe(no_mangle)]
 pub extern "C" fn resycl_queue_take_errors(queue: &Queue) -> Delivery {
-    queue.lane.errors.take()
+    queue.lane().errors.take()
 }

@@ -1,9 +1,11 @@
-//! Queues. Each has one lane, so an out-of-order queue runs its ready commands in the order in which they became ready.
+//! Queues. An out-of-order queue runs the ready commands of each lane in the order in which they became ready.
 
 mod abi;
 mod event_abi;
+mod lanes;
 
 use crate::async_error::{AsyncHandler, ErrorSink};
+use crate::backend::{Priority, StreamOrigin};
 use crate::buffer::{self, Requirement};
 use crate::context::Context;
 use crate::device::Device;
@@ -11,11 +13,12 @@ use crate::error::{Error, ErrorCode, Result};
 use crate::graph::Recording;
 use crate::property::{Properties, PropertyId};
 use crate::schedule::{Command, Event, Events, HostPart, Lane, Steps, push_pruning};
+use lanes::Lanes;
 use parking_lot::Mutex;
 use std::sync::{Arc, Weak};
 
 pub struct Queue {
-    lane: Arc<Lane>,
+    lanes: Lanes,
     properties: Properties,
     _handler: Option<Arc<AsyncHandler>>,
     order: Mutex<Order>,
@@ -24,7 +27,7 @@ pub struct Queue {
 
 #[derive(Default)]
 struct Order {
-    /// Commands that may be unresolved. Waiting for these and then for the lane covers the whole queue.
+    /// Commands that may be unresolved. Waiting for these and then for the lanes covers the whole queue.
     pending: Vec<Weak<Event>>,
     /// The last barrier of an out-of-order queue.
     barrier: Option<Arc<Event>>,
@@ -58,24 +61,34 @@ impl Queue {
         handler: AsyncHandler,
         properties: &Properties,
     ) -> Result<Self> {
+        Self::with_stream(context, device, handler, properties, StreamOrigin::New(priority(properties)?))
+    }
+
+    pub fn with_stream(
+        context: Arc<Context>,
+        device: &'static Device,
+        handler: AsyncHandler,
+        properties: &Properties,
+        origin: StreamOrigin,
+    ) -> Result<Self> {
         let handler = handler.if_present();
         context.check_member(device)?;
         let errors = ErrorSink::new(Arc::clone(&context), handler.as_ref());
-        let lane = Lane::new(context, device, errors)?;
+        let lanes = Lanes::new(Lane::new(context, device, errors, origin)?);
         let (order, recording) = Default::default();
-        Ok(Self { lane, properties: properties.clone(), _handler: handler, order, recording })
+        Ok(Self { lanes, properties: properties.clone(), _handler: handler, order, recording })
     }
 
     pub fn lane(&self) -> &Arc<Lane> {
-        &self.lane
+        &self.lanes.main
     }
 
     pub fn device(&self) -> &'static Device {
-        self.lane.stream.device
+        self.lane().stream.device
     }
 
     pub fn context(&self) -> &Arc<Context> {
-        &self.lane.stream.context
+        &self.lane().stream.context
     }
 
     pub fn is_in_order(&self) -> bool {
@@ -86,7 +99,8 @@ impl Queue {
         let Submission { dependencies, steps, host, barrier, is_timed } = submission;
         let is_in_order = self.is_in_order();
         let is_timed = is_timed || self.properties.has(PropertyId::EnableProfiling);
-        let event = Event::new(Some(Arc::clone(&self.lane)), is_timed);
+        let lane = if is_in_order { self.lane() } else { self.lanes.for_unordered(&steps)? };
+        let event = Event::new(Some(Arc::clone(lane)), is_timed);
         let mut command = Command { event: Arc::clone(&event), dependencies, steps, host };
         if let Some(host) = &mut command.host {
             host.follows_lane = is_in_order;
@@ -98,6 +112,11 @@ impl Queue {
         if is_in_order || barrier == Barrier::Full {
             command.dependencies.extend(order.pending.drain(..).filter_map(|earlier| unresolved(&earlier)));
         }
+        let mut copies_so_far = Vec::new();
+        if barrier == Barrier::Full {
+            copies_so_far.extend(self.lanes.for_copies().cloned().map(Command::checkpoint));
+            command.dependencies.extend(copies_so_far.iter().map(|checkpoint| Arc::clone(&checkpoint.event)));
+        }
         if !is_in_order {
             command.dependencies.extend(order.barrier.clone());
             if barrier != Barrier::None {
@@ -107,7 +126,7 @@ impl Queue {
         push_pruning(&mut order.pending, Arc::downgrade(&event), |earlier| unresolved(earlier).is_some());
         drop(order);
 
-        let transferred = transfers.submit();
+        let transferred = copies_so_far.into_iter().map(Command::submit).fold(transfers.submit(), Result::and);
         command.submit().and(transferred)?;
         Ok(event)
     }
@@ -115,7 +134,7 @@ impl Queue {
     /// Whether every command is complete.
     pub fn is_empty(&self) -> Result<bool> {
         let is_all_issued = self.order.lock().pending.iter().all(|event| unresolved(event).is_none());
-        Ok(is_all_issued && self.lane.stream.has_finished()?)
+        self.lanes.all().try_fold(is_all_issued, |so_far, lane| Ok(so_far && lane.stream.has_finished()?))
     }
 
     pub fn wait(&self) -> Result<()> {
@@ -124,7 +143,17 @@ impl Queue {
         }
         let pending: Events = self.order.lock().pending.iter().filter_map(unresolved).collect();
         pending.into_iter().try_for_each(|event| event.wait_until_resolved())?;
-        self.lane.stream.finish()
+        self.lanes.all().map(|lane| lane.stream.finish()).fold(Ok(()), Result::and)
+    }
+}
+
+fn priority(properties: &Properties) -> Result<Priority> {
+    use PropertyId::{PriorityHigh, PriorityLow, PriorityNormal};
+    match [PriorityLow, PriorityNormal, PriorityHigh].map(|id| properties.has(id)) {
+        [true, false, false] => Ok(Priority::Low),
+        [false, _, false] => Ok(Priority::Normal),
+        [false, false, true] => Ok(Priority::High),
+        _ => Err(Error::new(ErrorCode::Invalid, "a queue can have only one priority")),
     }
 }
 
@@ -135,6 +164,6 @@ fn unresolved(event: &Weak<Event>) -> Option<Arc<Event>> {
 
 impl Drop for Queue {
     fn drop(&mut self) {
-        self.lane.errors.take().deliver_from_destructor();
+        self.lane().errors.take().deliver_from_destructor();
     }
 }

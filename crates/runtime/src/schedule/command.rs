@@ -66,6 +66,11 @@ impl Waiting {
 }
 
 impl Command {
+    /// A command that does nothing, whose event therefore stands for what the lane has been given before it.
+    pub fn checkpoint(lane: Arc<Lane>) -> Self {
+        Self { event: Event::new(Some(lane), false), dependencies: Events::new(), steps: Steps::new(), host: None }
+    }
+
     /// Never waits for a dependency. An error means that the command started at once and failed.
     pub fn submit(mut self) -> Result<()> {
         exit::finish_work_at_exit();

@@ -238,6 +238,14 @@ impl Event {
         self.lane.as_ref().map_or(Ok(None), |lane| lane.marker_of(self))
     }
 
+    /// A marker that lasts as long as this resolved event. `reached` makes one if the event is complete without any.
+    pub fn lasting_marker(&self, reached: impl FnOnce() -> Result<Arc<dyn Marker>>) -> Result<Arc<dyn Marker>> {
+        self.marker()?;
+        let mut state = self.state.lock();
+        let marker = state.marker.clone().map_or_else(reached, Ok)?;
+        Ok(state.marker.insert(marker).clone())
+    }
+
     pub(super) fn marker_or(&self, mark: impl FnOnce() -> Result<Arc<dyn Marker>>) -> Result<Option<Arc<dyn Marker>>> {
         let mut state = self.state.lock();
         if !matches!(state.stage, Stage::Issued(position) if !self.issued_lane().stream.has_reached(position)) {

@@ -4,7 +4,7 @@ use super::command::Successors;
 use super::stream::CountedStream;
 use super::{Event, Step, workers};
 use crate::async_error::ErrorSink;
-use crate::backend::Marker;
+use crate::backend::{Marker, StreamOrigin};
 use crate::context::Context;
 use crate::device::Device;
 use crate::error::Result;
@@ -20,8 +20,13 @@ pub struct Lane {
 }
 
 impl Lane {
-    pub fn new(context: Arc<Context>, device: &'static Device, errors: Arc<ErrorSink>) -> Result<Arc<Self>> {
-        Ok(Arc::new(Self { stream: CountedStream::new(context, device)?, errors, last: Mutex::default() }))
+    pub fn new(
+        context: Arc<Context>,
+        device: &'static Device,
+        errors: Arc<ErrorSink>,
+        origin: StreamOrigin,
+    ) -> Result<Arc<Self>> {
+        Ok(Arc::new(Self { stream: CountedStream::new(context, device, origin)?, errors, last: Mutex::default() }))
     }
 
     /// Resolves `event`, whatever the outcome.

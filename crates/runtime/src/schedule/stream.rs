@@ -2,13 +2,13 @@
 
 use super::{Step, push_pruning};
 use crate::allocation::{Address, Allocation};
-use crate::backend::{MemoryKind, Stream};
+use crate::backend::{Marker, MemoryKind, Native, Stream, StreamOrigin};
 use crate::context::Context;
 use crate::device::Device;
 use crate::error::Result;
 use parking_lot::Mutex;
-use std::sync::atomic::AtomicU64;
-use std::sync::atomic::Ordering::{AcqRel, Acquire};
+use std::sync::atomic::Ordering::{AcqRel, Acquire, Release};
+use std::sync::atomic::{AtomicBool, AtomicU64};
 use std::sync::{Arc, Weak};
 
 pub const SCRATCH_ALIGN: usize = 256;
@@ -24,6 +24,8 @@ pub struct CountedStream {
     /// How many commands have been issued, and how many of them are known to be complete.
     issued: AtomicU64,
     reached: AtomicU64,
+    /// Whether the user has the native stream, and so may have given it work that is not counted.
+    is_shared: AtomicBool,
     scratch: Mutex<Scratch>,
     /// Pending kernels use its device globals.
     pub context: Arc<Context>,
@@ -38,10 +40,11 @@ struct Scratch {
 }
 
 impl CountedStream {
-    pub(super) fn new(context: Arc<Context>, device: &'static Device) -> Result<Arc<Self>> {
+    pub(super) fn new(context: Arc<Context>, device: &'static Device, origin: StreamOrigin) -> Result<Arc<Self>> {
         let (issued, reached, scratch) = Default::default();
-        let backend = device.backend().create_stream()?;
-        let stream = Arc::new(Self { device, backend, issued, reached, scratch, context });
+        let backend = device.backend().create_stream_from(origin)?;
+        let is_shared = matches!(origin, StreamOrigin::Native(_)).into();
+        let stream = Arc::new(Self { device, backend, issued, reached, is_shared, scratch, context });
         push_pruning(&mut STREAMS.lock(), Arc::downgrade(&stream), |stream| stream.strong_count() > 0);
         Ok(stream)
     }
@@ -51,6 +54,16 @@ impl CountedStream {
         // SAFETY: the invariant of `Step`.
         let outcome = steps.iter().try_for_each(|step| unsafe { self.backend.enqueue(step.operation()) });
         (self.issued.fetch_add(1, AcqRel) + 1, outcome)
+    }
+
+    /// The native stream. From now on, waits also cover what the user gives it.
+    pub fn share(&self) -> Result<Native> {
+        self.backend.native().inspect(|_| self.is_shared.store(true, Release))
+    }
+
+    /// Holds later work back until a marker of the stream's own back end.
+    pub fn follow(&self, marker: &Arc<dyn Marker>) -> Result<()> {
+        if self.backend.follow(marker)? { Ok(()) } else { marker.wait() }
     }
 
     pub(super) fn has_reached(&self, position: u64) -> bool {
@@ -67,13 +80,13 @@ impl CountedStream {
 
     /// Asks the device, and does not wait.
     pub fn has_finished(&self) -> Result<bool> {
-        Ok(self.is_idle() || self.backend.mark(false)?.is_reached()?)
+        Ok(self.is_idle() && !self.is_shared.load(Acquire) || self.backend.mark(false)?.is_reached()?)
     }
 
     /// Waits for everything that has been issued.
     pub fn finish(&self) -> Result<()> {
         let position = self.issued.load(Acquire);
-        if !self.has_reached(position) {
+        if !self.has_reached(position) || self.is_shared.load(Acquire) {
             self.backend.finish()?;
             self.note_reached(position);
         }

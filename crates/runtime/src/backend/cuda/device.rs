@@ -1,6 +1,6 @@
 //! One NVIDIA GPU.
 
-use super::driver::{Copy2d, DeviceAttribute, Driver, JitOption};
+use super::driver::{Copy2d, DeviceAttribute, Driver, JitOption, PEER_ATOMICS};
 use super::fill::Filler;
 use super::graph;
 use super::ptx::{self, Capability};
@@ -87,6 +87,19 @@ impl Vendor for Nvidia {
         // SAFETY: `output` gives a valid pointer.
         let handle = output(|context| unsafe { self.driver.own.retain_primary_context(context, self.facts.device) })?;
         Ok(Context { vendor: self, calls: &self.driver.common, facts: &self.facts, handle })
+    }
+
+    fn has_peer_atomics(&self, peer: c_int) -> Result<bool> {
+        // SAFETY: `output` gives a valid pointer.
+        Ok(output(|value| unsafe { self.driver.own.peer_attribute(value, PEER_ATOMICS, self.facts.device, peer) })?
+            != 0)
+    }
+
+    fn device_of_stream(&self, stream: Handle) -> Option<c_int> {
+        let own = &self.driver.own;
+        // SAFETY, for these calls: the user's stream is live, and `output` gives a valid pointer.
+        let context = output(|context| unsafe { own.context_of_stream(stream, context) }).ok()?;
+        output(|device| unsafe { own.set_context(context).and_then(|()| own.current_device(device)) }).ok()
     }
 
     fn make_current(&self, context: Handle) -> Outcome {

@@ -1,6 +1,7 @@
 //! What the back end uses of `libcuda.so.1` beyond what HIP also has.
 
 use super::graph::GraphCalls;
+use super::teardown;
 use crate::backend::gpu::Rows;
 use crate::backend::gpu::driver::{Calls, Dialect, FunctionAttribute, Handle, Library, entry_points, unusable};
 use crate::error::Result;
@@ -10,6 +11,8 @@ pub const LIBRARY: &str = "libcuda.so.1";
 
 /// CUDA 11.0, the first to read the PTX that the compiler writes.
 const OLDEST_VERSION: c_int = 11_000;
+
+pub const PEER_ATOMICS: c_uint = 3;
 
 #[repr(u32)]
 #[derive(Clone, Copy)]
@@ -76,6 +79,9 @@ pub struct Copy2d {
 entry_points! { OwnCalls:
     retain_primary_context = cuDevicePrimaryCtxRetain(context: *mut Handle, device: c_int);
     set_context = cuCtxSetCurrent(context: Handle);
+    current_device = cuCtxGetDevice(device: *mut c_int);
+    context_of_stream = cuStreamGetCtx(stream: Handle, context: *mut Handle);
+    peer_attribute = cuDeviceGetP2PAttribute(value: *mut c_int, attribute: c_uint, device: c_int, peer: c_int);
     enable_peer = cuCtxEnablePeerAccess(peer: Handle, flags: c_uint);
     disable_peer = cuCtxDisablePeerAccess(peer: Handle);
     load_module = cuModuleLoadDataEx(
@@ -109,6 +115,7 @@ impl Driver {
         let library = Box::leak(Box::new(Library { file, dialect }));
         let common = Calls::bind(library).map_err(|error| too_old(&error))?;
         let own = OwnCalls::bind(library).map_err(|error| too_old(&error))?;
+        teardown::postpone_exit_handlers(own.set_context.1 as *const c_void);
         // SAFETY: zero is the only value for the flags.
         unsafe { common.initialise(0) }?;
         let number = common.version_number()?;

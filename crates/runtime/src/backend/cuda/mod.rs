@@ -5,6 +5,7 @@ mod driver;
 mod fill;
 mod graph;
 mod ptx;
+mod teardown;
 
 use super::{Device, gpu};
 use crate::error::Result;

@@ -8,7 +8,8 @@ use super::memory::Allocator;
 use super::module::GpuModule;
 use super::stream::{GpuStream, NativeStream};
 use crate::backend::{
-    Device, DeviceInfo, Graph, GraphNode, Marker, MemoryKind, Module, Native, Priority, Stream, StreamOrigin,
+    Device, DeviceInfo, Graph, GraphNode, Marker, MemoryKind, Module, Native, PeerAccess, Priority, Stream,
+    StreamOrigin,
 };
 use crate::error::{Error, ErrorCode, Result};
 use parking_lot::Mutex;
@@ -50,6 +51,7 @@ pub fn common_info(calls: &Calls, facts: &Facts) -> Result<DeviceInfo> {
         max_argument_bytes: gpu_abi::MAX_ARGUMENT_BYTES.into(),
         sub_group_sizes: vec![facts.grid.warp],
         native_vector_bytes: 4,
+        reports_free_memory: true,
         ..DeviceInfo::default()
     })
 }
@@ -140,20 +142,25 @@ impl Device for Gpu {
         Ok(self.device as Native)
     }
 
-    fn enter_native_context(&self) -> Result<Native> {
+    fn enter_native_context(&self) -> Result<Option<Native>> {
         let context = self.active()?.context;
         context.enter()?;
-        Ok(context.handle.0)
+        Ok(Some(context.handle.0).filter(|&handle| handle != 0))
+    }
+
+    fn device_of_stream(&self, stream: Native) -> Option<Native> {
+        self.vendor.device_of_stream(Handle(stream)).map(|device| device as Native)
     }
 
     fn adopt_marker(&self, event: Native) -> Result<Arc<dyn Marker>> {
         Ok(Arc::new(self.active()?.events.borrow(Handle(event))))
     }
 
-    fn can_access(&self, peer: &dyn Device) -> Result<bool> {
+    fn can_access(&self, peer: &dyn Device, access: PeerAccess) -> Result<bool> {
         let Some(peer) = self.peer(peer) else { return Ok(false) };
         // SAFETY: `output` gives a valid pointer.
-        Ok(output(|answer| unsafe { self.calls.can_access_peer(answer, self.device, peer.device) })? != 0)
+        let can_access = output(|answer| unsafe { self.calls.can_access_peer(answer, self.device, peer.device) })? != 0;
+        Ok(can_access && (access == PeerAccess::AccessSupported || self.vendor.has_peer_atomics(peer.device)?))
     }
 
     fn set_peer_access(&self, peer: &dyn Device, is_enabled: bool) -> Result<()> {

@@ -44,6 +44,17 @@ pub trait Vendor: Send + Sync {
     /// Readies the GPU for its first use.
     fn activate(&'static self) -> Result<Context>;
 
+    /// Whether this GPU's atomics work on the memory of another, which it can access.
+    fn has_peer_atomics(&self, peer: c_int) -> Result<bool>;
+
+    /// The GPU that a stream of the user's is of, if the driver can tell. It may leave that GPU current.
+    fn device_of_stream(&self, stream: Handle) -> Option<c_int>;
+
+    /// Whether the driver may have destroyed its own state, because the process is exiting.
+    fn may_be_gone(&self) -> bool {
+        false
+    }
+
     /// Directs this thread's calls to the GPU, whose context this is.
     fn make_current(&self, context: Handle) -> Outcome;
 
@@ -74,11 +85,6 @@ pub trait Vendor: Send + Sync {
     /// See [`Device::build_graph`]. Nothing else uses the stream.
     unsafe fn build_graph(&self, _stream: &GpuStream, _nodes: &[GraphNode]) -> Result<Option<Arc<dyn Graph>>> {
         Ok(None)
-    }
-
-    /// Whether the driver may have destroyed its own state, because the process is exiting.
-    fn may_be_gone(&self) -> bool {
-        false
     }
 }
 

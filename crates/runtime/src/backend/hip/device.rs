@@ -107,6 +107,14 @@ impl Vendor for Amd {
         }
     }
 
+    fn has_peer_atomics(&self, peer: c_int) -> Result<bool> {
+        self.driver.has_peer_atomics(self.facts.device, peer)
+    }
+
+    fn device_of_stream(&self, stream: Handle) -> Option<c_int> {
+        self.driver.device_of_stream(stream)
+    }
+
     fn make_current(&self, _context: Handle) -> Outcome {
         // SAFETY: the device is one of the driver's.
         unsafe { self.driver.own.set_device(self.facts.device) }

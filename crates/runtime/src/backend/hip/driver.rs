@@ -1,6 +1,6 @@
 //! What the back end uses of `libamdhip64` beyond what CUDA also has.
 
-use crate::backend::gpu::driver::{Calls, Dialect, Handle, Library, entry_points, unusable};
+use crate::backend::gpu::driver::{Calls, Dialect, Handle, Library, entry_points, output, unusable};
 use crate::error::{Error, Result};
 use std::ffi::{CStr, c_char, c_int, c_uint};
 use std::fs::File;
@@ -54,6 +54,14 @@ entry_points! { OwnCalls:
         to: *const u8, to_pitch: usize, from: *const u8, from_pitch: usize, row_bytes: usize, rows: usize,
         direction: c_uint, stream: Handle);
 }
+
+entry_points! { PeerCalls:
+    attribute = hipDeviceGetP2PAttribute(value: *mut c_int, attribute: c_uint, device: c_int, peer: c_int);
+}
+const PEER_ATOMICS: c_uint = 2;
+
+// The first releases of ROCm 5 lack it.
+entry_points! { StreamCalls: device = hipStreamGetDevice(stream: Handle, device: *mut c_int); }
 
 // ROCm 6 rearranged `hipDeviceProp_t`, and gave its function a new name.
 entry_points! { Rocm6Calls: properties = hipGetDevicePropertiesR0600(properties: *mut Properties, device: c_int); }
@@ -112,6 +120,18 @@ impl Driver {
         // SAFETY: the handler is removed if this code is unloaded. It runs before those that HIP has registered.
         unsafe { libc::atexit(note_exit) };
         Ok(Box::leak(Box::new(Self { library, common, own, version })))
+    }
+
+    pub fn has_peer_atomics(&self, device: c_int, peer: c_int) -> Result<bool> {
+        let calls = PeerCalls::bind(self.library).map_err(too_old)?;
+        // SAFETY: `output` gives a valid pointer.
+        Ok(output(|value| unsafe { calls.attribute(value, PEER_ATOMICS, device, peer) })? != 0)
+    }
+
+    pub fn device_of_stream(&self, stream: Handle) -> Option<c_int> {
+        let calls = StreamCalls::bind(self.library).ok()?;
+        // SAFETY: the user's stream is live, and `output` gives a valid pointer.
+        output(|device| unsafe { calls.device(stream, device) }).ok()
     }
 
     /// Such as `gfx90a:sramecc+:xnack-`.
