@@ -52,9 +52,9 @@ pub fn register(requirements: &[Requirement], event: &Arc<Event>, dependencies: 
     // All dependencies come first: a command may use a buffer twice, and must not wait for itself.
     for needed in requirements {
         let State { replicas, segments, .. } = &mut *states[index(needed)];
-        for (start, segment) in segments.cover(&needed.span.bytes) {
+        for segment in segments.cover(&needed.span.bytes) {
             if !needed.discards {
-                let mut route = Route { replicas, start, segment, lane: event.lane(), transfers: &mut transfers };
+                let mut route = Route { replicas, segment, lane: event.lane(), transfers: &mut transfers };
                 route.bring_to(needed.place)?;
                 dependencies.extend(segment.current_at(needed.place).and_then(|current| current.transfer.clone()));
             }
@@ -74,7 +74,10 @@ pub fn register(requirements: &[Requirement], event: &Arc<Event>, dependencies: 
         if needed.writes {
             segments.write(&needed.span.bytes, needed.place, event, &overlapping);
         } else {
-            segments.cover(&needed.span.bytes).for_each(|(_, segment)| segment.add_reader(event, needed.ends_on_lane));
+            segments
+                .cover(&needed.span.bytes)
+                .iter_mut()
+                .for_each(|segment| segment.add_reader(event, needed.ends_on_lane));
         }
         if let (Place::Device(_), Some(lane)) = (needed.place, event.lane()) {
             replicas.get(needed.place)?.lane = Some(Arc::clone(lane));
@@ -93,7 +96,7 @@ fn allocate(state: &mut State, needed: &Requirement) -> Result<()> {
         let places = [needed.place, Place::Host, Place::Origin];
         segment.current.is_empty() || segment.current.iter().any(|current| places.contains(&current.place))
     };
-    if !state.segments.cover(&needed.span.bytes).all(|(_, segment)| is_direct(segment)) {
+    if !state.segments.cover(&needed.span.bytes).iter().all(is_direct) {
         state.replicas.get(Place::Host)?;
     }
     Ok(())
@@ -102,7 +105,6 @@ fn allocate(state: &mut State, needed: &Requirement) -> Result<()> {
 /// The way of one segment's data to a command.
 struct Route<'a> {
     replicas: &'a mut Replicas,
-    start: usize,
     segment: &'a mut Segment,
     /// The command's.
     lane: Option<&'a Arc<Lane>>,
@@ -130,9 +132,9 @@ impl Route<'_> {
     }
 
     fn copy(&mut self, source: Place, destination: Place) -> Result<Option<Arc<Event>>> {
-        let bytes = self.segment.end - self.start;
-        let from = self.replicas.address(source)?.plus(self.start);
-        let to = self.replicas.address(destination)?.plus(self.start);
+        let (start, bytes) = (self.segment.bytes.start, self.segment.bytes.len());
+        let from = self.replicas.address(source)?.plus(start);
+        let to = self.replicas.address(destination)?.plus(start);
         let lane = match (source, destination) {
             (Place::Device(_), _) => self.replicas.get(source)?.lane.clone(),
             (_, Place::Device(_)) => self.lane.cloned(),

@@ -3,7 +3,6 @@
 use super::Place;
 use crate::schedule::{Event, Events, push_pruning};
 use smallvec::SmallVec;
-use std::collections::BTreeMap;
 use std::ops::Range;
 use std::sync::Arc;
 
@@ -16,7 +15,7 @@ pub struct Current {
 
 #[derive(Clone, Default)]
 pub struct Segment {
-    pub end: usize,
+    pub bytes: Range<usize>,
     /// The last writer, and any host accessors that were allowed to overlap it.
     pub writers: SmallVec<[Arc<Event>; 1]>,
     /// Those since the last writer, transfers included.
@@ -43,50 +42,58 @@ impl Segment {
     }
 }
 
-/// By start. Together they cover the buffer.
-pub struct Segments(BTreeMap<usize, Segment>);
+/// In order. Together they cover the buffer.
+pub struct Segments(Vec<Segment>);
 
 impl Segments {
     pub fn new(bytes: usize, contents: Option<Place>) -> Self {
         let current = contents.map(|place| Current { place, transfer: None }).into_iter().collect();
-        Self(BTreeMap::from([(0, Segment { end: bytes, current, ..Segment::default() })]))
+        Self(vec![Segment { bytes: 0..bytes, current, ..Segment::default() }])
     }
 
-    /// The segments that make up `bytes` exactly, with their starts.
-    pub fn cover(&mut self, bytes: &Range<usize>) -> impl Iterator<Item = (usize, &mut Segment)> {
-        self.cut(bytes.start);
-        self.cut(bytes.end);
-        self.0.range_mut(bytes.clone()).map(|(&start, segment)| (start, segment))
+    /// The segments that make up `bytes` exactly.
+    pub fn cover(&mut self, bytes: &Range<usize>) -> &mut [Segment] {
+        let places = self.places_of(bytes);
+        &mut self.0[places]
     }
 
-    fn cut(&mut self, position: usize) {
-        if let Some((_, before)) = self.0.range_mut(..position).next_back().filter(|(_, before)| before.end > position)
-        {
-            let after = before.clone();
-            before.end = position;
-            self.0.insert(position, after);
+    fn places_of(&mut self, bytes: &Range<usize>) -> Range<usize> {
+        self.cut(bytes.start)..self.cut(bytes.end)
+    }
+
+    /// Returns how many segments come before `position`.
+    fn cut(&mut self, position: usize) -> usize {
+        let count = self.0.partition_point(|segment| segment.bytes.start < position);
+        if let Some(before) = self.0[..count].last_mut().filter(|before| before.bytes.end > position) {
+            let after = Segment { bytes: position..before.bytes.end, ..before.clone() };
+            before.bytes.end = position;
+            self.0.insert(count, after);
         }
+        count
     }
 
     /// Makes one segment of `bytes`, whose only current copy is at `place`. `writer` follows all earlier uses but the
     /// `overlapping` ones.
-    pub fn write(&mut self, bytes: &Range<usize>, place: Place, writer: &Arc<Event>, overlapping: &Events) {
-        let Some((_, first)) = self.cover(bytes).next() else { return };
-        let is_cut = std::mem::replace(&mut first.end, bytes.end) != bytes.end;
-        first.writers = overlapping.iter().chain([writer]).cloned().collect();
+    pub fn write(&mut self, bytes: &Range<usize>, place: Place, writer: &Arc<Event>, overlapping: &[Arc<Event>]) {
+        let places = self.places_of(bytes);
+        let [first, rest @ ..] = &mut self.0[places.clone()] else { return };
+        first.bytes.end = bytes.end;
+        first.writers.clear();
+        overlapping.iter().chain([writer]).for_each(|writer| first.writers.push(Arc::clone(writer)));
         first.readers.clear();
-        first.current = SmallVec::from_elem(Current { place, transfer: None }, 1);
-        if is_cut {
-            self.0.extract_if(bytes.start + 1..bytes.end, |_, _| true).for_each(drop);
+        first.current.clear();
+        first.current.push(Current { place, transfer: None });
+        if !rest.is_empty() {
+            self.0.drain(places.start + 1..places.end);
         }
     }
 
     pub fn rename(&mut self, old: Place, new: Place) {
-        let copies = self.0.values_mut().flat_map(|segment| &mut segment.current);
+        let copies = self.0.iter_mut().flat_map(|segment| &mut segment.current);
         copies.filter(|current| current.place == old).for_each(|current| current.place = new);
     }
 
     pub fn uses(&self) -> Events {
-        self.0.values().flat_map(Segment::uses).cloned().collect()
+        self.0.iter().flat_map(Segment::uses).cloned().collect()
     }
 }

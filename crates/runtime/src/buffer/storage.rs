@@ -12,8 +12,8 @@ use crate::property::PropertyId::{ImageUseHostPtr, UseHostPtr};
 use crate::schedule::{self, Events, Lane, UserMutex};
 use parking_lot::Mutex;
 use std::sync::Arc;
-use std::sync::atomic::AtomicBool;
-use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::Ordering::{Acquire, Release};
+use std::sync::atomic::{AtomicBool, AtomicPtr};
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Place {
@@ -78,6 +78,8 @@ pub struct Storage {
     host_data: HostData,
     owner: Foreign,
     is_written: AtomicBool,
+    /// The address of the host's copy, or null, so that an accessor can find it without the lock. Changed under the lock.
+    host_copy: AtomicPtr<u8>,
     pub(super) state: Mutex<State>,
 }
 
@@ -93,11 +95,21 @@ impl Storage {
             segments: Segments::new(bytes, has_contents.then_some(Place::Host)),
             copies_on_write: host_data == HostData::ReadOnly,
         });
-        Self { properties: properties.clone(), host, host_data, owner, is_written: AtomicBool::new(false), state }
+        let (is_written, host_copy) = Default::default();
+        Self { properties: properties.clone(), host, host_data, owner, is_written, host_copy, state }
     }
 
     pub fn address(&self, place: Place) -> Result<Address> {
-        self.state.lock().replicas.address(place)
+        let host_copy = self.host_copy.load(Acquire);
+        if place == Place::Host && !host_copy.is_null() {
+            return Ok(Address(host_copy));
+        }
+        let mut state = self.state.lock();
+        let address = state.replicas.address(place)?;
+        if place == Place::Host {
+            self.host_copy.store(address.0, Release);
+        }
+        Ok(address)
     }
 
     pub fn mutex(&self) -> Option<UserMutex> {
@@ -114,7 +126,7 @@ impl Storage {
     }
 
     pub fn is_written(&self) -> bool {
-        self.is_written.load(Relaxed)
+        self.is_written.load(Acquire)
     }
 
     /// Keeps later writes out of the user's memory, unless it has had some or a property puts them there.
@@ -127,12 +139,16 @@ impl Storage {
 
     /// Called for each write accessor, before it asks for an address.
     pub fn prepare_for_writes(&self) {
+        if self.is_written() {
+            return;
+        }
         let mut state = self.state.lock();
-        self.is_written.store(true, Relaxed);
         if std::mem::take(&mut state.copies_on_write) {
             state.replicas.list[0].place = Place::Origin;
             state.segments.rename(Place::Host, Place::Origin);
+            self.host_copy.store(std::ptr::null_mut(), Release);
         }
+        self.is_written.store(true, Release);
     }
 
     pub fn uses(&self) -> Events {

@@ -5,9 +5,11 @@ mod kernel;
 mod machine;
 pub mod memory;
 mod pool;
+mod stopwatch;
 mod stream;
 mod team;
 mod waiters;
+mod watch;
 
 use super::{Device, DeviceInfo, MemoryKind, Module, Stream};
 use crate::error::Result;

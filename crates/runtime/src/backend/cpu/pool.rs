@@ -2,11 +2,12 @@
 //!
 //! A worker is asleep (or not yet started), searching the streams for work, or busy. While one is searching, a launch
 //! needs no system call. There is one worker for each core, but a thread that waits for a stream also works on it, so
-//! the last worker is a spare: it is woken only when nobody waits, and it never spins.
+//! the last worker is a spare: it is woken only when nobody waits, and it naps where the others spin.
 //!
 //! No wake-up is lost because each side writes its own state and then reads the other's, all in one total order.
 
 use super::stream::Timeline;
+use super::watch::Activity;
 use parking_lot::Mutex;
 use std::sync::atomic::Ordering::SeqCst;
 use std::sync::atomic::{AtomicBool, AtomicUsize};
@@ -15,6 +16,7 @@ use std::thread::{self, Thread};
 use std::time::{Duration, Instant};
 
 const STACK_BYTES: usize = 16 << 20;
+const NAP: Duration = Duration::from_micros(50);
 
 /// Gives each part a thread of its own, so that the parts can wait for each other, which the pool's workers cannot.
 pub fn run_side_by_side(parts: u64, work: &(dyn Fn(u64) + Sync)) {
@@ -40,6 +42,11 @@ pub struct Spinner {
 impl Spinner {
     const BEFORE_YIELDING: Duration = Duration::from_micros(20);
     const BEFORE_SLEEPING: Duration = Duration::from_micros(300);
+
+    /// Puts off sleeping, but not yielding.
+    fn prolong(&mut self) {
+        self.start = Instant::now().checked_sub(Self::BEFORE_YIELDING);
+    }
 
     /// Pauses, and says whether to poll again.
     pub fn spin(&mut self) -> bool {
@@ -196,8 +203,27 @@ impl Pool {
                 timelines.clone_from(&self.timelines.lock());
                 version = latest;
             }
-            if timelines.iter().any(|timeline: &Arc<Timeline>| timeline.work(Role::Worker(self, index), u64::MAX)) {
+            let (role, mut is_in_use) = (Role::Worker(self, index), false);
+            let mut serve = |timeline: &Arc<Timeline>| {
+                timeline.help(role)
+                    || match timeline.activity() {
+                        Activity::Overdue(tasks) => timeline.try_to_lead(role, tasks),
+                        activity => {
+                            is_in_use |= activity == Activity::Seen;
+                            false
+                        }
+                    }
+            };
+            if timelines.iter().any(&mut serve) {
                 spinner = Spinner::default();
+                continue;
+            }
+            // One searcher stays while launches go on, so that none of them has to wake it.
+            let stays = is_in_use && self.searching.load(SeqCst) == 1;
+            if is_spare && (stays || self.any_timeline(Timeline::needs_leader)) {
+                thread::sleep(NAP);
+            } else if stays {
+                spinner.prolong();
             } else if is_spare || !spinner.spin() {
                 self.sleep(&self.workers[index]);
                 spinner = Spinner::default();

@@ -1,11 +1,12 @@
 //! Streams. One thread at a time leads a stream: it runs the tasks in order and shares out the large ones.
-//! The leader is a thread that waits for the stream if one comes first, and otherwise a worker.
+//! The leader is a thread that waits for the stream if one comes first, and otherwise a worker: see [`super::watch`].
 
 use super::kernel::CpuKernel;
 use super::memory::{Fill, Transfer};
 use super::pool::{Pool, Role, Spinner};
 use super::team::{Board, Team};
 use super::waiters::Waiters;
+use super::watch::{Activity, Counts, Watch};
 use crate::backend::{Marker, Operation, Shape, Stream, now};
 use crate::error::{Error, ErrorCode, Result};
 use parking_lot::Mutex;
@@ -46,6 +47,7 @@ pub struct Timeline {
     pub is_listed: AtomicBool,
     progress: Progress,
     board: Board,
+    watch: Watch,
 }
 
 /// What the leader writes, on other cache lines than what a submitting thread writes.
@@ -84,11 +86,18 @@ impl Timeline {
         has_work
     }
 
-    /// Helps with or leads the first `limit` tasks. Returns false if there was nothing to do.
-    pub fn work(&self, role: Role, limit: u64) -> bool {
-        if self.board.help(role, || !self.has_reached(limit)) {
-            return true;
-        }
+    /// Returns false if no task is being shared.
+    pub fn help(&self, worker: Role) -> bool {
+        self.board.help(worker, || true)
+    }
+
+    pub fn activity(&self) -> Activity {
+        let completed = || self.progress.completed.load(SeqCst);
+        self.watch.look(|| Counts { completed: completed(), submitted: self.submitted.load(SeqCst) })
+    }
+
+    /// Runs the first `limit` tasks. Returns false if they are complete or another thread leads.
+    pub fn try_to_lead(&self, role: Role, limit: u64) -> bool {
         let leads = self.needs_leader() && !self.progress.has_leader.swap(true, SeqCst);
         if leads {
             self.lead(role, limit);
@@ -124,7 +133,7 @@ impl Timeline {
         waiters.count_in_during(|| {
             let mut spinner = Spinner::default();
             while !self.has_reached(tasks) {
-                if self.work(Role::Waiter, tasks) {
+                if self.board.help(Role::Waiter, || !self.has_reached(tasks)) || self.try_to_lead(Role::Waiter, tasks) {
                     spinner = Spinner::default();
                 } else if !spinner.spin() {
                     waiters.sleep_unless(|| self.has_reached(tasks) || self.needs_thread());
@@ -143,8 +152,8 @@ pub struct CpuStream(Arc<Timeline>);
 
 impl CpuStream {
     pub fn new(pool: &'static Pool) -> Self {
-        let (incoming, submitted, is_listed, progress, board) = Default::default();
-        Self(Arc::new(Timeline { pool, incoming, submitted, is_listed, progress, board }))
+        let (incoming, submitted, is_listed, progress, board, watch) = Default::default();
+        Self(Arc::new(Timeline { pool, incoming, submitted, is_listed, progress, board, watch }))
     }
 
     fn push(&self, task: Task) {

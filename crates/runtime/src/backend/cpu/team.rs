@@ -4,11 +4,11 @@
 //! cache from one kernel to the next, and then takes pieces of the other shares, which evens out divergent work.
 
 use super::pool::{Pool, Role, Spinner};
+use super::stopwatch::Stopwatch;
 use super::waiters::Waiters;
 use parking_lot::RwLock;
 use std::sync::atomic::Ordering::{Relaxed, SeqCst};
 use std::sync::atomic::{AtomicU32, AtomicU64, AtomicUsize};
-use std::time::Instant;
 
 /// Less work than this is not worth another thread's cache misses.
 const PIECE_NANOSECONDS: f32 = 2_000.0;
@@ -31,8 +31,8 @@ impl Pace {
     }
 
     /// Rises at once and falls by halves, since expecting too little costs far more than expecting too much.
-    fn record(&self, items: u64, start: Instant) {
-        let (measured, before) = (start.elapsed().as_nanos().max(1) as f32 / items as f32, self.nanoseconds());
+    fn record(&self, items: u64, start: Stopwatch) {
+        let (measured, before) = (start.nanoseconds() / items as f32, self.nanoseconds());
         let pace = if before.is_finite() { measured.max(before / 2.0) } else { measured };
         self.0.store(pace.to_bits(), Relaxed);
     }
@@ -128,10 +128,10 @@ impl Team<'_> {
         let mut done = 0;
         if pace.nanoseconds() * (items as f32) < 2.0 * PIECE_NANOSECONDS {
             // The first eighth shows whether the task is as short as it used to be.
-            let start = Instant::now();
+            let start = Stopwatch::start();
             done = (items / granule).div_ceil(8);
             work(0, done * granule);
-            if (start.elapsed().as_nanos() as f32) < PIECE_NANOSECONDS {
+            if start.nanoseconds() < PIECE_NANOSECONDS {
                 work(done * granule, items);
                 return pace.record(items, start);
             }
@@ -159,7 +159,7 @@ impl Team<'_> {
         let job = parking_lot::RwLockWriteGuard::downgrade(job);
 
         self.recruit(threads as usize, granule_nanoseconds * granules as f32 > LONG_NANOSECONDS);
-        let start = Instant::now();
+        let start = Stopwatch::start();
         match job.work_from(self.leader.home()) {
             0 => {}
             own_items => pace.record(own_items, start),
