@@ -98,7 +98,7 @@ impl SortedFlags {
 impl CachedHeader {
     pub fn for_source(installation: &Installation, pass: Pass, flags: &[Flag], source: &Path) -> Option<Self> {
         let flags = SortedFlags::new(flags)?;
-        let macros = preamble::macros_before_sycl(source, &flags.paths, flags.macros)?;
+        let macros = preamble::macros_before_sycl(source, &flags.paths, flags.macros, &flags.keyed)?;
         let header = Self::open_or_build(installation, pass, flags.keyed).ok()?;
         let is_used =
             |name: &String| header.record.identifiers.binary_search(&identifier_hash(name.as_bytes())).is_ok();

@@ -1,6 +1,7 @@
 //! What the driver reads from C++ text itself, before or beside clang.
 
 pub mod attributes;
+mod conditions;
 pub mod lexer;
 pub mod preamble;
 
