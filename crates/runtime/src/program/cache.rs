@@ -13,6 +13,19 @@ const WRITES_PER_TRIM: u128 = 64;
 
 pub struct KernelCache(PathBuf);
 
+pub struct Claim {
+    file: fs::File,
+    path: PathBuf,
+}
+
+impl Drop for Claim {
+    fn drop(&mut self) {
+        _ = fs::remove_file(&self.path);
+        // Closing would not do, since a forked child may share the file.
+        _ = self.file.unlock();
+    }
+}
+
 impl KernelCache {
     pub fn open() -> Option<Self> {
         let folder = resycl_image::cache_directory()?.join("kernels");
@@ -33,6 +46,14 @@ impl KernelCache {
 
     pub fn read(&self, key: Digest) -> Option<Vec<u8>> {
         fs::read(self.0.join(key.to_string())).ok()
+    }
+
+    /// Waits until no other process is making this entry, so that the ranks of a job compile each kernel once.
+    pub fn claim(&self, key: Digest) -> io::Result<Claim> {
+        let path = self.0.join(format!("{key}.lock"));
+        let claim = Claim { file: fs::File::create(&path)?, path };
+        claim.file.lock()?;
+        Ok(claim)
     }
 
     pub fn write(&self, key: Digest, bytes: &[u8]) -> io::Result<()> {

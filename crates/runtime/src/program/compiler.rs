@@ -28,7 +28,11 @@ pub fn lower(request: &LowerRequest, units: &[&LoadedUnit]) -> Result<Vec<u8>> {
     let key = cache_key(&compiler, &line, units).map_err(failure)?;
 
     let cache = KernelCache::open();
-    if let Some(bytes) = cache.as_ref().and_then(|cache| cache.read(key)).filter(|bytes| is_whole(bytes)) {
+    let read = || cache.as_ref()?.read(key).filter(|bytes| is_whole(bytes));
+    let found = read();
+    // Where files cannot be locked, each process compiles for itself.
+    let _claim = cache.as_ref().filter(|_| found.is_none()).map(|cache| cache.claim(key));
+    if let Some(bytes) = found.or_else(read) {
         trace("images", format_args!("found {key} in the kernel cache"));
         return Ok(bytes);
     }
