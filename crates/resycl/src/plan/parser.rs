@@ -10,24 +10,51 @@ use resycl_compiler::CodeSplit;
 /// `-fno-` form and any `=VALUE`. `docs/flags.md` gives the reasons.
 const NOTHING_TO_DO: &[&str] = &[
     "-flink-huge-device-code",
+    "-foffload-fp32-prec-div",
+    "-foffload-fp32-prec-sqrt",
     "-fpreview-breaking-changes",
     "-fsycl-allow-device-image-dependencies",
     "-fsycl-dead-args-optimization",
     "-fsycl-decompose-functor",
     "-fsycl-device-lib",
+    "-fsycl-device-obj",
+    "-fsycl-disable-range-rounding",
     "-fsycl-early-optimizations",
+    "-fsycl-embed-ir",
+    "-fsycl-exp-range-rounding",
+    "-fsycl-fp32-prec-sqrt",
     "-fsycl-id-queries-fit-in-int",
     "-fsycl-instrument-device-code",
     "-fsycl-libspirv",
     "-fsycl-libspirv-path",
     "-fsycl-max-parallel-link-jobs",
+    "-fsycl-optimize-non-user-code",
+    "-fsycl-range-rounding",
     "-fsycl-rdc",
     "-fsycl-remove-unused-external-funcs",
     "-fsycl-unnamed-lambda",
+    "-fsycl-use-footer",
+    "-ftarget-compile-fast",
+    "-ftarget-export-symbols",
+    "-ftarget-register-alloc-mode",
+    "-Rno-debug-disables-optimization",
     "-Wno-sycl-strict",
     "-Wno-sycl-target",
+    "-Wno-sycl-undef-func-in-image",
     "--offload-compress",
     "--offload-compression-level",
+];
+
+/// Flags of Intel's `icpx`, each with clang's name for it.
+const RENAMED: &[(&str, &str)] = &[
+    ("-fiopenmp", "-fopenmp"),
+    ("-qopenmp", "-fopenmp"),
+    ("-fiopenmp-simd", "-fopenmp-simd"),
+    ("-qopenmp-simd", "-fopenmp-simd"),
+    ("-xHost", "-march=native"),
+    ("-xHOST", "-march=native"),
+    ("-xCORE-AVX2", "-march=core-avx2"),
+    ("-xCORE-AVX512", "-march=skylake-avx512"),
 ];
 
 struct Parser {
@@ -68,6 +95,9 @@ impl Parser {
 
     /// Takes the flag if stock clang does not know it, or would take it to mean something else.
     fn take_sycl_flag(&mut self, flag: &str) -> Result<bool> {
+        if let Some((_, clang_name)) = RENAMED.iter().find(|(name, _)| *name == flag) {
+            return self.take_clang_word((*clang_name).into()).map(|()| true);
+        }
         let (name, value) = flag.split_once('=').map_or((flag, None), |(name, value)| (name, Some(value)));
         match (name, value) {
             ("-fsycl", None) => self.plan.sycl = true,
@@ -103,7 +133,10 @@ impl Parser {
             ("-static-libsycl", None) => self.plan.static_runtime = true,
             ("-nolibsycl", None) => self.plan.no_runtime = true,
             ("-lsycl", None) => self.take_clang_word(format!("-l{}", crate::installation::RUNTIME))?,
-            ("-fiopenmp" | "-qopenmp", None) => self.take_clang_word("-fopenmp".into())?,
+            ("-qmkl" | "-qmkl-ilp64" | "-qmkl-sycl-impl" | "-qdaal" | "-qipp", _) => {
+                bail!("{flag} is not supported: Intel's libraries are built for DPC++'s own runtime")
+            }
+            ("-qtbb", None) => self.take_clang_word("-ltbb".into())?,
             ("-fp-model", _) => {
                 let model = value.map_or_else(|| self.value_of(flag), |model| Ok(model.into()))?;
                 self.take_clang_word(format!("-ffp-model={model}"))?;
@@ -220,6 +253,9 @@ impl Parser {
             return Ok(plan);
         }
         self.targets.resolve(&mut plan)?;
+        if plan.has_flag("-Xcuda-ptxas") {
+            plan.warnings.push("-Xcuda-ptxas has no effect on SYCL kernels".into());
+        }
         if plan.device_only {
             plan.stage = plan.stage.min(Stage::Object);
             ensure!(plan.targets.len() == 1, "-fsycl-device-only writes one file, so it takes one target");

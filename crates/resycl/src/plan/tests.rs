@@ -97,6 +97,7 @@ fn refusals_name_the_culprit() {
         ("-fsycl-targets=nvidia_gpu_sm_80 -Xs --bogus", "--bogus"),
         ("-fsycl-esimd-force-stateless-mem", "esimd"),
         ("-sycl-std=2017", "2017"),
+        ("-qmkl=parallel", "DPC++'s own runtime"),
         ("-c b.cpp -o a.o", "-o"),
         ("-static", "-static-libsycl"),
         ("-o", "-o needs a value"),
@@ -105,6 +106,13 @@ fn refusals_name_the_culprit() {
         assert!(message.contains(culprit), "{flags}: {message}");
     }
     assert!(refusal("a.cpp -fsycl-targets=spir64").contains("needs -fsycl"));
+}
+
+#[test]
+fn flags_of_icpx_become_those_of_clang() {
+    let plan = plan("-fsycl -xHost a.cpp -qopenmp-simd -fp-model precise -ftarget-compile-fast").unwrap();
+    assert_eq!(Vec::from_iter(plan.flag_words()), ["-march=native", "-fopenmp-simd", "-ffp-model=precise"]);
+    assert!(plan.sources().all(Source::is_cpp));
 }
 
 #[test]
