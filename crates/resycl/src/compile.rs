@@ -7,6 +7,7 @@ use anyhow::{Context, Result, ensure};
 use resycl_compiler::host::HostModule;
 use resycl_compiler::unit::{self, UnitOptions};
 use resycl_image::Hasher;
+use std::collections::BTreeSet;
 use std::ffi::OsString;
 use std::io::Read;
 use std::path::Path;
@@ -74,7 +75,7 @@ fn check_or_preprocess(frontend: Frontend, product: Product, output: &Path) -> R
     let mut first = frontend.parse(first_pass, product, &[])?;
     first.clang.report()?;
     if !plan.device_only && device_code::differs_by_target(plan, &first) {
-        let mut digest = Hasher::default();
+        let (mut digest, host_file_count) = (Hasher::default(), first.files.len());
         for target in &plan.targets {
             let pass = frontend.parse(Pass::Device(target), product, &[])?;
             pass.clang.report_unless_same_as(&first.clang)?;
@@ -82,6 +83,12 @@ fn check_or_preprocess(frontend: Frontend, product: Product, output: &Path) -> R
             first.files.extend(pass.files);
         }
         first.product.extend(format!("{DEVICE_PASS_MARK} {}\n", digest.finish()).bytes());
+        let (host_files, device_files) = first.files.split_at(host_file_count);
+        // Such a cache also takes the files to watch from the line markers.
+        for file in BTreeSet::from_iter(device_files).difference(&BTreeSet::from_iter(host_files)) {
+            let name = file.to_string_lossy().replace('\\', "\\\\").replace('"', "\\\"");
+            first.product.extend(format!("# 1 \"{name}\"\n").bytes());
+        }
     }
     if plan.stage == Stage::Preprocess {
         output::write(output, &first.product)?;

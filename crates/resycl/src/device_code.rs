@@ -25,9 +25,15 @@ pub fn collect(frontend: Frontend, parsed: &mut Parsed, host: &HostModule) -> Re
     let mut targets: Vec<&DeviceTarget> = frontend.plan.targets.iter().collect();
     let mut codes = Vec::new();
     if !differs_by_target(frontend.plan, parsed) {
-        let code = extract_or_explain(frontend, Pass::Host, parsed, &[], |options| host.extract(options))?;
-        targets.retain(|target| target.device.is_gpu() && code.has_target_specific_calls);
-        codes.push(PassCode { targets: vec![None], code });
+        match extract_or_explain(frontend, Pass::Host, parsed, &[], |options| host.extract(options)) {
+            Ok(code) => {
+                targets.retain(|target| target.device.is_gpu() && code.has_target_specific_calls);
+                codes.push(PassCode { targets: vec![None], code });
+            }
+            // A kernel may have reached an OpenMP directive, which a device pass ignores.
+            Err(_) if frontend.plan.flags.iter().any(|flag| flag.name.starts_with("-fopenmp")) => {}
+            Err(error) => return Err(error),
+        }
     }
     if targets.is_empty() {
         return Ok(codes);

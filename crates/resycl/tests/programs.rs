@@ -26,6 +26,8 @@ fn build_and_run(source: &Path) {
 
 fn main() {
     let mut sources = ["tests/programs", "examples"].map(|folder| sources_under(&repository().join(folder))).concat();
+    // `build_tools.rs` builds that one through `mpicxx`.
+    sources.retain(|source| !source.starts_with(repository().join("examples/mpi")));
     sources.sort();
     let trials = sources.into_iter().map(|source| {
         let name = source.strip_prefix(repository()).unwrap().display().to_string();
