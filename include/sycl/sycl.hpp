@@ -19,10 +19,10 @@
 #include <sycl/device/selector.hpp>
 #include <sycl/error/async_handler.hpp>
 #include <sycl/error/exception_context.hpp>
+#include <sycl/ext/dpcpp_names.hpp>
 #include <sycl/ext/extensions.hpp>
 #include <sycl/ext/intel/device_info.hpp>
 #include <sycl/ext/intel/usm_pointers.hpp>
-#include <sycl/ext/dpcpp_names.hpp>
 #include <sycl/ext/oneapi/bfloat16.hpp>
 #include <sycl/ext/oneapi/device_global.hpp>
 #include <sycl/ext/oneapi/experimental/bfloat16_math.hpp>
