@@ -94,3 +94,19 @@ fn bad_input_names_its_cause() {
         assert!(!project.path("a.out").exists(), "{line}");
     }
 }
+
+#[test]
+fn a_lacking_extension_is_named() {
+    let project = Project::new();
+    for (text, extension) in [
+        ("#include <sycl/ext/intel/esimd.hpp>", "ESIMD"),
+        ("sycl::ext::oneapi::experimental::sampled_image_handle image;", "bindless images"),
+        (
+            "using namespace sycl::ext::oneapi::experimental::matrix; joint_matrix<int, int, use::a> m;",
+            "joint matrices",
+        ),
+    ] {
+        project.write("a.cpp", program(text, ""));
+        project.refuses("sycl -w -fsyntax-only a.cpp", &[&format!("Resycl does not support {extension}")]);
+    }
+}

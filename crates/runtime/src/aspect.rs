@@ -27,6 +27,10 @@ pub enum Aspect {
     UsmSystemAllocations,
     Graph,
     LimitedGraph,
+    BallotGroup,
+    FixedSizeGroup,
+    OpportunisticGroup,
+    TangleGroup,
     QueueProfilingTag,
     IsComposite,
     IsComponent,
@@ -68,6 +72,10 @@ const NAMES: &[(Aspect, &str)] = &[
     (Aspect::UsmSystemAllocations, "usm_system_allocations"),
     (Aspect::Graph, "ext_oneapi_graph"),
     (Aspect::LimitedGraph, "ext_oneapi_limited_graph"),
+    (Aspect::BallotGroup, "ext_oneapi_ballot_group"),
+    (Aspect::FixedSizeGroup, "ext_oneapi_fixed_size_group"),
+    (Aspect::OpportunisticGroup, "ext_oneapi_opportunistic_group"),
+    (Aspect::TangleGroup, "ext_oneapi_tangle_group"),
     (Aspect::QueueProfilingTag, "ext_oneapi_queue_profiling_tag"),
     (Aspect::IsComposite, "ext_oneapi_is_composite"),
     (Aspect::IsComponent, "ext_oneapi_is_component"),
@@ -130,6 +138,9 @@ impl Aspect {
             | Self::MaxMemBandwidth => false,
             Self::UsmSystemAllocations => device.uses_host_memory,
             Self::Graph | Self::LimitedGraph | Self::QueueProfilingTag => true,
+            Self::BallotGroup | Self::FixedSizeGroup | Self::OpportunisticGroup => true,
+            // Lanes that take the same branch need not run it together on a GPU.
+            Self::TangleGroup => device.is_cpu,
             Self::IsComposite | Self::IsComponent => false,
         }
     }

@@ -78,6 +78,14 @@ RESYCL_BUILTIN(std::uint32_t __resycl_shuffle_32(RESYCL_MAYBE_UNINITIALISED std:
 RESYCL_BUILTIN(std::uint64_t __resycl_shuffle_64(RESYCL_MAYBE_UNINITIALISED std::uint64_t /*value*/,
                                                  std::uint32_t /*from lane*/))
 RESYCL_BUILTIN(std::uint64_t __resycl_ballot(bool))
+// Only the lanes of a mask call these together. A ballot may have bits of other lanes too.
+RESYCL_BUILTIN(std::uint32_t __resycl_shuffle_32_among(std::uint64_t /*mask*/,
+                                                       RESYCL_MAYBE_UNINITIALISED std::uint32_t /*value*/,
+                                                       std::uint32_t /*from lane*/))
+RESYCL_BUILTIN(std::uint64_t __resycl_ballot_among(std::uint64_t /*mask*/, bool))
+RESYCL_BUILTIN(void __resycl_barrier_among(std::uint64_t /*mask*/))
+// The mask of the lanes that happen to make this call together.
+RESYCL_BUILTIN(std::uint64_t __resycl_active_lanes())
 
 // The memory of the launch's local accessors, aligned to 128 bytes.
 RESYCL_BUILTIN(void *__resycl_local_memory())

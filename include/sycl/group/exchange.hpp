@@ -78,7 +78,9 @@ T combine_sub_groups(T partial, bool offers, std::uint32_t count, Operation oper
 
 template <class Group, class T, detail::if_group<Group> = 0>
 T group_broadcast(Group g, T x, typename Group::linear_id_type local_linear_id = 0) noexcept {
-  if constexpr (detail::is_sub_group<Group>) {
+  if constexpr (detail::is_partial_group<Group>) {
+    return partial_select(g, x, local_linear_id);
+  } else if constexpr (detail::is_sub_group<Group>) {
     return detail::shuffle(x, local_linear_id);
   } else {
     T *const slot = detail::group_scratch<T>();

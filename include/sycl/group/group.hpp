@@ -90,24 +90,35 @@ private:
   range_type count_;
 };
 
-template <class T> struct is_group : std::false_type {};
+namespace detail {
+// The base of the groups that hold part of a sub-group. Their `partial_` functions are found by their argument.
+struct partial_group_tag {};
+template <class T>
+inline constexpr bool is_partial_group = std::is_convertible_v<std::add_pointer_t<T>, const partial_group_tag *>;
+} // namespace detail
+
+template <class T> struct is_group : std::bool_constant<detail::is_partial_group<T>> {};
 template <int Dimensions> struct is_group<group<Dimensions>> : std::true_type {};
 template <> struct is_group<sub_group> : std::true_type {};
 template <class T> inline constexpr bool is_group_v = is_group<T>::value;
 
 namespace detail {
-// The groups of extensions have algorithms of their own.
 template <class T> inline constexpr bool is_standard_group = std::is_same_v<T, sub_group>;
 template <int Dimensions> inline constexpr bool is_standard_group<group<Dimensions>> = true;
-template <class Group> using if_group = std::enable_if_t<is_standard_group<std::decay_t<Group>>, int>;
+// A root group has only a barrier.
+template <class Group>
+using if_group = std::enable_if_t<is_standard_group<std::decay_t<Group>> || is_partial_group<Group>, int>;
 template <class Group> inline constexpr bool is_sub_group = std::is_same_v<std::decay_t<Group>, sub_group>;
 template <class Group> using if_sub_group = std::enable_if_t<is_sub_group<Group>, int>;
+template <class Group> using if_partial_group = std::enable_if_t<is_partial_group<Group>, int>;
 } // namespace detail
 
 template <class Group, detail::if_group<Group> = 0>
-void group_barrier(Group, memory_scope scope = Group::fence_scope) noexcept {
+void group_barrier([[maybe_unused]] Group g, memory_scope scope = Group::fence_scope) noexcept {
   if (scope > Group::fence_scope) atomic_fence(memory_order::release, scope);
-  if constexpr (detail::is_sub_group<Group>)
+  if constexpr (detail::is_partial_group<Group>)
+    partial_barrier(g);
+  else if constexpr (detail::is_sub_group<Group>)
     __resycl_sub_group_barrier();
   else
     __resycl_group_barrier();

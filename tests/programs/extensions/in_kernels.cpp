@@ -1,4 +1,4 @@
-// The Khronos group interface, work-item queries and casts, dot_acc, and group loads and stores.
+// The Khronos group interface, work-item queries and casts, dot_acc, native math, and group loads and stores.
 #include "../kernel_check.hpp"
 
 #include <sycl/ext/oneapi/experimental/group_load_store.hpp>
@@ -28,6 +28,8 @@ int main() {
       expect(khr::static_addrspace_cast<space::global_space>(in)[5] == 5);
       expect(khr::dynamic_addrspace_cast<space::global_space>(in).get() == in);
       expect(khr::dynamic_addrspace_cast<space::local_space>(in) == nullptr);
+
+      expect(ex::native::tanh(in[0] * 1.0f) == 0 && sycl::fabs(ex::native::exp2(sycl::half(in[3])) - 8.0f) < 0.01f);
 
       using sycl::ext::oneapi::dot_acc;
       expect(dot_acc(0x01ff0203, 0x02030405, in[10]) == 10 + 2 - 3 + 8 + 15);

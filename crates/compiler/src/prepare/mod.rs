@@ -4,6 +4,7 @@ mod arguments;
 mod atomics;
 mod hierarchical;
 mod local_memory;
+mod partial_groups;
 mod printf;
 mod work_items;
 
@@ -29,6 +30,7 @@ pub fn prepare<'a>(gathered: &'a Gathered<'a>, target: &Target) -> Result<Vec<Pr
     }
 
     work_items::fold_device_is_cpu(module, matches!(target, Target::Cpu(_)));
+    partial_groups::lower(module, !matches!(target, Target::Nvidia(_)));
     work_items::describe_builtins(module);
     hierarchical::keep_scopes_apart(module);
     inline_everything(module)?;

@@ -1,0 +1,2 @@
+// Programs written for DPC++ include this for an extension that docs/extensions.md lists as lacking.
+#error "Resycl does not support invoke_simd (sycl_ext_oneapi_invoke_simd)"
