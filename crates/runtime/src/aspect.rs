@@ -124,6 +124,8 @@ impl Aspect {
             Self::UsmAtomicHostAllocations => device.host_memory_atomics,
             Self::UsmAtomicSharedAllocations => device.shared_memory_atomics,
             Self::DeviceInfoUuid => device.uuid.is_some(),
+            Self::MemoryClockRate => device.memory_clock_mhz.is_some(),
+            Self::MemoryBusWidth => device.memory_bus_bits.is_some(),
             Self::FreeMemory => device.reports_free_memory,
             Self::DeviceId
             | Self::PciAddress
@@ -133,8 +135,6 @@ impl Aspect {
             | Self::GpuSubslicesPerSlice
             | Self::GpuEuCountPerSubslice
             | Self::GpuHwThreadsPerEu
-            | Self::MemoryClockRate
-            | Self::MemoryBusWidth
             | Self::MaxMemBandwidth => false,
             Self::UsmSystemAllocations => device.uses_host_memory,
             Self::Graph | Self::LimitedGraph | Self::QueueProfilingTag => true,

@@ -165,6 +165,8 @@ enum class DeviceQuery : uint32_t {
   composite_device,
   uuid,
   free_memory,
+  memory_clock_rate,
+  memory_bus_width,
   /// One whose aspect no device has.
   unreported,
 };

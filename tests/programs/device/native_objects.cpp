@@ -71,6 +71,10 @@ void extensions(sycl::device device) {
   CHECK_THROWS(sycl::errc::invalid, sycl::queue(device, {priority::priority_low(), priority::priority_high()}));
   CHECK(!device.ext_oneapi_can_access_peer(device));
 
+  if (device.has(sycl::aspect::ext_intel_memory_bus_width))
+    CHECK_EQ(device.get_info<sycl::ext::intel::info::device::memory_bus_width>() % 8, 0);
+  CHECK_THROWS(sycl::errc::feature_not_supported, device.get_info<sycl::ext::intel::info::device::gpu_slices>());
+
   using free_memory = sycl::ext::intel::info::device::free_memory;
   if (device.has(sycl::aspect::ext_intel_free_memory))
     CHECK(device.get_info<free_memory>() - 1 < device.get_info<sycl::info::device::global_mem_size>());

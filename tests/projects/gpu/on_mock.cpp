@@ -107,6 +107,15 @@ void native_work_is_waited_for() {
   CHECK_EQ(stream_of(queue).waits, waits_in_task + 1);
 }
 
+void a_users_stream_is_left_alone_once_its_work_is_complete() {
+  mock::stream own{0, 0};
+  sycl::queue queue = sycl::make_queue<cuda>(reinterpret_cast<CUstream_st *>(&own), sycl::context());
+  launch(queue);
+  queue.wait();
+  sycl::free(sycl::malloc_device(1, queue), queue);
+  CHECK(own.operations == 1 && own.waits == 1);
+}
+
 // Made before the driver starts, so destroyed after the driver's own exit handler would have run.
 const struct launches_when_destroyed {
   ~launches_when_destroyed() {
@@ -127,5 +136,6 @@ int main() {
   two_gpus_share_work(gpus.at(0), gpus.at(1));
   peers(gpus[0], gpus[1]);
   native_work_is_waited_for();
+  a_users_stream_is_left_alone_once_its_work_is_complete();
   return check::status();
 }

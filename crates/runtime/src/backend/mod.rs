@@ -35,6 +35,8 @@ pub struct DeviceInfo {
     pub is_cpu: bool,
     pub compute_units: u32,
     pub clock_mhz: u32,
+    pub memory_clock_mhz: Option<u32>,
+    pub memory_bus_bits: Option<u32>,
     pub global_memory: u64,
     pub cache_size: u64,
     pub cache_line_size: u32,
@@ -248,6 +250,11 @@ pub trait Stream: Any + Send + Sync {
 
     /// Blocks until all work so far is complete.
     fn finish(&self) -> Result<()>;
+
+    /// Whether all work so far is complete.
+    fn is_idle(&self) -> Result<bool> {
+        self.mark(false)?.is_reached()
+    }
 
     fn native(&self) -> Result<Native> {
         lacking(NATIVE_OBJECTS)

@@ -75,6 +75,8 @@ pub enum DeviceQuery {
     CompositeDevice,
     Uuid,
     FreeMemory,
+    MemoryClockRate,
+    MemoryBusWidth,
     /// One whose aspect no device has.
     Unreported,
 }
@@ -186,6 +188,8 @@ impl Device {
             Query::BuiltInKernels | Query::PartitionKinds | Query::ComponentDevices => Answer::default(),
             Query::Uuid => Answer::list(info.uuid.ok_or_else(unreported)?.map(u64::from)),
             Query::FreeMemory => Answer::number(self.backend().free_memory()?),
+            Query::MemoryClockRate => Answer::number(info.memory_clock_mhz.ok_or_else(unreported)?),
+            Query::MemoryBusWidth => Answer::number(info.memory_bus_bits.ok_or_else(unreported)?),
             Query::Unreported => return Err(unreported()),
             Query::ParentDevice => return invalid("is not a sub-device"),
             Query::CompositeDevice => return invalid("is not a component of a composite device"),

@@ -26,6 +26,8 @@ pub struct CountedStream {
     reached: AtomicU64,
     /// Whether the user has the native stream, and so may have given it work that is not counted.
     is_shared: AtomicBool,
+    /// Whether it is the user's own, which may be destroyed once its counted work is complete.
+    is_borrowed: bool,
     scratch: Mutex<Scratch>,
     /// Pending kernels use its device globals.
     pub context: Arc<Context>,
@@ -43,8 +45,9 @@ impl CountedStream {
     pub(super) fn new(context: Arc<Context>, device: &'static Device, origin: StreamOrigin) -> Result<Arc<Self>> {
         let (issued, reached, scratch) = Default::default();
         let backend = device.backend().create_stream_from(origin)?;
-        let is_shared = matches!(origin, StreamOrigin::Native(_)).into();
-        let stream = Arc::new(Self { device, backend, issued, reached, is_shared, scratch, context });
+        let is_borrowed = matches!(origin, StreamOrigin::Native(_));
+        let is_shared = is_borrowed.into();
+        let stream = Arc::new(Self { device, backend, issued, reached, is_shared, is_borrowed, scratch, context });
         push_pruning(&mut STREAMS.lock(), Arc::downgrade(&stream), |stream| stream.strong_count() > 0);
         Ok(stream)
     }
@@ -80,7 +83,7 @@ impl CountedStream {
 
     /// Asks the device, and does not wait.
     pub fn has_finished(&self) -> Result<bool> {
-        Ok(self.is_idle() && !self.is_shared.load(Acquire) || self.backend.mark(false)?.is_reached()?)
+        Ok(self.is_idle() && !self.is_shared.load(Acquire) || self.backend.is_idle()?)
     }
 
     /// Waits for everything that has been issued.
@@ -126,7 +129,8 @@ impl CountedStream {
 /// Waits for what has been issued to the chosen devices. Failures are left for the queues' own waits to report.
 pub fn finish_issued_work(is_chosen: impl Fn(&Device) -> bool) {
     let streams: Vec<_> = STREAMS.lock().iter().filter_map(Weak::upgrade).collect();
-    for stream in streams.iter().filter(|stream| is_chosen(stream.device)) {
+    for stream in streams.iter().filter(|stream| is_chosen(stream.device) && !(stream.is_borrowed && stream.is_idle()))
+    {
         let _ = stream.finish();
     }
 }

@@ -1,4 +1,4 @@
-// sycl_ext_intel_device_info. Each descriptor has an aspect, and GPUs have those of uuid and free_memory.
+// sycl_ext_intel_device_info. Each descriptor has an aspect, and no device has that of an `unreported` one.
 #pragma once
 
 #include <sycl/device/info.hpp>
@@ -19,8 +19,8 @@ struct gpu_slices : sycl::detail::descriptor<std::uint32_t, sycl::detail::device
 struct gpu_subslices_per_slice : sycl::detail::descriptor<std::uint32_t, sycl::detail::device_query::unreported> {};
 struct gpu_eu_count_per_subslice : sycl::detail::descriptor<std::uint32_t, sycl::detail::device_query::unreported> {};
 struct gpu_hw_threads_per_eu : sycl::detail::descriptor<std::uint32_t, sycl::detail::device_query::unreported> {};
-struct memory_clock_rate : sycl::detail::descriptor<std::uint32_t, sycl::detail::device_query::unreported> {};
-struct memory_bus_width : sycl::detail::descriptor<std::uint32_t, sycl::detail::device_query::unreported> {};
+struct memory_clock_rate : sycl::detail::descriptor<std::uint32_t, sycl::detail::device_query::memory_clock_rate> {};
+struct memory_bus_width : sycl::detail::descriptor<std::uint32_t, sycl::detail::device_query::memory_bus_width> {};
 struct max_mem_bandwidth : sycl::detail::descriptor<std::uint64_t, sycl::detail::device_query::unreported> {};
 
 } // namespace sycl::ext::intel::info::device

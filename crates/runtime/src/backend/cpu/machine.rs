@@ -74,7 +74,7 @@ pub fn describe(level: CpuLevel) -> DeviceInfo {
         uses_host_memory: true,
         host_memory_atomics: true,
         shared_memory_atomics: true,
-        reports_free_memory: false,
+        ..DeviceInfo::default()
     }
 }
 

@@ -56,6 +56,8 @@ pub fn describe(driver: &'static Driver, device: c_int) -> Result<Gpu> {
         version: capability.to_string(),
         driver_version: driver.version.clone(),
         clock_mhz: attribute(ClockKilohertz)? / 1000,
+        memory_clock_mhz: attribute(MemoryClockKilohertz).ok().map(|rate| rate / 1000),
+        memory_bus_bits: attribute(MemoryBusBits).ok(),
         cache_size: attribute(L2CacheSize)?.into(),
         cache_line_size: CACHE_LINE_BYTES,
         error_correction: attribute(EccEnabled)? != 0,

@@ -31,6 +31,8 @@ pub enum DeviceAttribute {
     ClockKilohertz = 13,
     Multiprocessors = 16,
     EccEnabled = 32,
+    MemoryClockKilohertz = 36,
+    MemoryBusBits = 37,
     L2CacheSize = 38,
     CapabilityMajor = 75,
     CapabilityMinor = 76,

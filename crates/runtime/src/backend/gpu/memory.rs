@@ -78,7 +78,7 @@ fn pool_bytes(device_bytes: u64) -> Result<usize> {
 }
 
 fn with_padding(size: usize, align: usize) -> usize {
-    size.saturating_add(if align > NATIVE_ALIGN { align - NATIVE_ALIGN } else { 0 })
+    size.saturating_add(align.saturating_sub(NATIVE_ALIGN))
 }
 
 impl Allocator {

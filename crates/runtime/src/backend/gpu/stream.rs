@@ -145,6 +145,10 @@ impl Stream for GpuStream {
         waited.and(self.messages.get().map_or(Ok(()), |messages| messages.print()))
     }
 
+    fn is_idle(&self) -> Result<bool> {
+        self.native.is_idle()
+    }
+
     fn native(&self) -> Result<Native> {
         Ok(self.native.handle.0)
     }

@@ -68,6 +68,8 @@ pub fn describe(driver: &'static Driver, device: c_int) -> Result<Gpu> {
         version: id,
         driver_version: format!("HIP {}.{}", driver.version.0, driver.version.1),
         clock_mhz: attribute(ClockKilohertz)? / 1000,
+        memory_clock_mhz: attribute(MemoryClockKilohertz).ok().map(|rate| rate / 1000),
+        memory_bus_bits: attribute(MemoryBusBits).ok(),
         cache_size: attribute(L2CacheSize)?.into(),
         cache_line_size: if generation < (9, 4) { 64 } else { 128 },
         error_correction: has(EccEnabled),

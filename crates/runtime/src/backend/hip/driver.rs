@@ -35,6 +35,8 @@ pub enum DeviceAttribute {
     MaxGridZ = 31,
     MaxThreadsPerBlock = 56,
     MaxPitch = 58,
+    MemoryBusBits = 59,
+    MemoryClockKilohertz = 60,
     Multiprocessors = 63,
     MaxSharedMemoryPerBlock = 74,
     WarpSize = 87,
