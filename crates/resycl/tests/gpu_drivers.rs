@@ -8,11 +8,12 @@ const ON_MOCK: &str = "LD_LIBRARY_PATH=mock ONEAPI_DEVICE_SELECTOR=cuda:*";
 
 /// Has the mock driver and one program.
 fn project_with(program: &str, flags: &str) -> Project {
-    let project = Project::copy_of("gpu");
-    project.write("check.hpp", std::fs::read(repository().join("tests/programs/check.hpp")).unwrap());
+    let project = Project::new();
     std::fs::create_dir(project.path("mock")).unwrap();
-    project.succeeds("resycl -std=c++17 -shared -fPIC mock_driver.cpp -Wl,-soname,libcuda.so.1 -o mock/libcuda.so.1");
-    project.succeeds(&format!("sycl -fsycl-targets=spir64,nvidia_gpu_sm_90 {program}.cpp {flags} -o {program}"));
+    std::os::unix::fs::symlink(repository().join("tests/projects/gpu"), project.path("gpu")).unwrap();
+    project
+        .succeeds("resycl -std=c++17 -shared -fPIC gpu/mock_driver.cpp -Wl,-soname,libcuda.so.1 -o mock/libcuda.so.1");
+    project.succeeds(&format!("sycl -fsycl-targets=spir64,nvidia_gpu_sm_90 gpu/{program}.cpp {flags} -o {program}"));
     project
 }
 

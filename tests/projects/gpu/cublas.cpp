@@ -1,5 +1,5 @@
 // cuBLAS between SYCL kernels: on an in-order queue's stream, and in a host task with a buffer.
-#include "check.hpp"
+#include "../../programs/check.hpp"
 
 #if __has_include(<cublas_v2.h>)
 #include <cublas_v2.h>

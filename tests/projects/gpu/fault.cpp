@@ -1,5 +1,5 @@
 // `fault assertion` and `fault address` make a kernel fail on a GPU. Every wait must then throw, and none may hang.
-#include "check.hpp"
+#include "../../programs/check.hpp"
 
 #include <cassert>
 #include <string_view>

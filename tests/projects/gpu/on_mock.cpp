@@ -1,5 +1,5 @@
 // What the runtime asks of a driver with two GPUs.
-#include "check.hpp"
+#include "../../programs/check.hpp"
 #include "mock_driver.hpp"
 
 #include <vector>
