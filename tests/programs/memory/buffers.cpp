@@ -135,6 +135,10 @@ void properties_and_identity(sycl::queue &queue) {
   CHECK(!buffer.has_property<property::use_host_ptr>());
   CHECK_THROWS(sycl::errc::invalid, buffer.get_property<property::use_host_ptr>());
 
+  sycl::queue other_context(sycl::context(queue.get_device()), queue.get_device());
+  other_context.submit([&](sycl::handler &group) { group.fill(sycl::accessor(buffer, group), 7); });
+  CHECK_EQ(sycl::host_accessor(buffer)[0], 7);
+
   const sycl::buffer copy = buffer;
   const std::hash<sycl::buffer<int>> hash;
   CHECK(copy == buffer && hash(copy) == hash(buffer) && copy != sycl::buffer<int>(1));

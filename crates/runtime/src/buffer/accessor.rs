@@ -3,7 +3,6 @@
 use super::requirement::HostAccess;
 use super::{AccessDescription, AccessTarget, BASE_ALIGN, Buffer, Place, Span, Strided};
 use crate::allocation::Address;
-use crate::context::Context;
 use crate::error::{Error, ErrorCode, Result};
 use crate::schedule::{Step, UserMutex};
 use std::sync::Arc;
@@ -79,17 +78,14 @@ impl Accessor {
         Ok(to.filter(|&to| to != from).map(|to| Step::Copy { to, from, bytes: self.span.bytes.len() }))
     }
 
-    pub fn check_usable_in(&self, context: &Context) -> Result<()> {
-        let refuse = |reason: &str| Err(Error::new(ErrorCode::Invalid, format!("cannot use the accessor: {reason}")));
+    pub fn check_alignment(&self) -> Result<()> {
         let offset = self.span.bytes.start;
         if self.description.target == AccessTarget::Device && !offset.is_multiple_of(BASE_ALIGN) {
-            return refuse(&format!(
-                "its sub-buffer starts at byte {offset}, and info::device::mem_base_addr_align asks for a multiple \
-                 of {BASE_ALIGN}"
-            ));
-        }
-        if self.span.storage.properties.context.as_ref().is_some_and(|bound| **bound != *context) {
-            return refuse("its buffer has the property context_bound, and the queue has another context");
+            let reason = format!(
+                "cannot use the accessor: its sub-buffer starts at byte {offset}, and \
+                 info::device::mem_base_addr_align asks for a multiple of {BASE_ALIGN}"
+            );
+            return Err(Error::new(ErrorCode::Invalid, reason));
         }
         Ok(())
     }

@@ -26,6 +26,10 @@ pub struct Requirement<'a> {
 pub struct Transfers(Vec<Command>);
 
 impl Transfers {
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
     pub fn submit(self) -> Result<()> {
         self.0.into_iter().map(Command::submit).fold(Ok(()), Result::and)
     }
@@ -49,6 +53,12 @@ pub fn register(requirements: &[Requirement], event: &Arc<Event>, dependencies: 
     for needed in requirements {
         allocate(&mut states[index(needed)], needed)?;
     }
+    // Successive buffers often have the same last user.
+    let mut depend_on = |earlier: &Arc<Event>| {
+        if dependencies.last().is_none_or(|last| !Arc::ptr_eq(last, earlier)) {
+            dependencies.push(Arc::clone(earlier));
+        }
+    };
     // All dependencies come first: a command may use a buffer twice, and must not wait for itself.
     for needed in requirements {
         let State { replicas, segments, .. } = &mut *states[index(needed)];
@@ -56,11 +66,15 @@ pub fn register(requirements: &[Requirement], event: &Arc<Event>, dependencies: 
             if !needed.discards {
                 let mut route = Route { replicas, segment, lane: event.lane(), transfers: &mut transfers };
                 route.bring_to(needed.place)?;
-                dependencies.extend(segment.current_at(needed.place).and_then(|current| current.transfer.clone()));
+                segment
+                    .current_at(needed.place)
+                    .and_then(|current| current.transfer.as_ref())
+                    .into_iter()
+                    .for_each(&mut depend_on);
             }
-            dependencies.extend(segment.writers.iter().cloned());
+            segment.writers.iter().for_each(&mut depend_on);
             if needed.writes {
-                dependencies.extend(segment.readers.iter().cloned());
+                segment.readers.iter().for_each(&mut depend_on);
             }
         }
     }

@@ -78,8 +78,9 @@ impl ExecutableGraph {
             let requirements: SmallVec<[_; 8]> =
                 stage.uses.iter().chain(uses).map(|used| used.requirement(host.is_none())).collect();
             let (dependencies, steps) = (std::mem::take(&mut dependencies), stage.steps.iter().cloned().collect());
-            let submission = Submission { dependencies, steps, host, is_timed: self.is_timed, ..Submission::default() };
-            *last_run = Some(queue.submit(submission, &requirements)?);
+            let mut submission =
+                Submission { dependencies, steps, host, is_timed: self.is_timed, ..Submission::default() };
+            *last_run = Some(queue.submit(&mut submission, &requirements)?);
         }
         Ok(last_run.clone().expect("a graph has a stage"))
     }

@@ -92,7 +92,7 @@ impl Handler {
         let known = self.uses.iter().position(|used| Arc::ptr_eq(&used.accessor, &accessor));
         let index = known.unwrap_or(self.uses.len());
         if known.is_none() {
-            accessor.check_usable_in(self.queue.context())?;
+            accessor.check_alignment()?;
             if self.graphs.recording.is_some() {
                 accessor.span().settle_addresses();
             }
@@ -139,8 +139,9 @@ impl Handler {
             return graph.run(&self.queue, std::mem::take(&mut self.submission.dependencies), &self.uses);
         }
         let ends_on_lane = self.submission.host.is_none();
-        let requirements: SmallVec<[_; 8]> = self.uses.iter().map(|used| used.requirement(ends_on_lane)).collect();
-        self.queue.submit(std::mem::take(&mut self.submission), &requirements)
+        let mut requirements = SmallVec::<[_; 8]>::new();
+        self.uses.iter().for_each(|used| requirements.push(used.requirement(ends_on_lane)));
+        self.queue.submit(&mut self.submission, &requirements)
     }
 
     /// While a buffer's `use_mutex` is unlocked its data is on the host, where the user may read and change it.

@@ -12,9 +12,10 @@ use crate::device::Device;
 use crate::error::{Error, ErrorCode, Result};
 use crate::graph::Recording;
 use crate::property::{Properties, PropertyId};
-use crate::schedule::{Command, Event, Events, HostPart, Lane, Steps, push_pruning};
+use crate::schedule::{Command, Event, Events, HostPart, Lane, Step, Steps, issue_unhindered, push_pruning};
 use lanes::Lanes;
 use parking_lot::Mutex;
+use std::mem::take;
 use std::sync::{Arc, Weak};
 
 pub struct Queue {
@@ -95,37 +96,50 @@ impl Queue {
         self.properties.has(PropertyId::InOrder)
     }
 
-    pub fn submit(&self, submission: Submission, requirements: &[Requirement]) -> Result<Arc<Event>> {
-        let Submission { dependencies, steps, host, barrier, is_timed } = submission;
+    /// Takes what it needs out of `submission`, which is too large to move on every launch.
+    pub fn submit(&self, submission: &mut Submission, requirements: &[Requirement]) -> Result<Arc<Event>> {
+        let &mut Submission { ref mut dependencies, ref mut steps, ref mut host, barrier, is_timed } = submission;
         let is_in_order = self.is_in_order();
         let is_timed = is_timed || self.properties.has(PropertyId::EnableProfiling);
-        let lane = if is_in_order { self.lane() } else { self.lanes.for_unordered(&steps)? };
+        let lane = if is_in_order { self.lane() } else { self.lanes.for_unordered(steps)? };
         let event = Event::new(Some(Arc::clone(lane)), is_timed);
-        let mut command = Command { event: Arc::clone(&event), dependencies, steps, host };
-        if let Some(host) = &mut command.host {
-            host.follows_lane = is_in_order;
-        }
 
         // One lock covers both, or the queue's order and a buffer's could disagree and form a cycle.
         let mut order = self.order.lock();
-        let transfers = buffer::register(requirements, &event, &mut command.dependencies)?;
-        if is_in_order || barrier == Barrier::Full {
-            command.dependencies.extend(order.pending.drain(..).filter_map(|earlier| unresolved(&earlier)));
+        let transfers = buffer::register(requirements, &event, dependencies)?;
+        if (is_in_order || barrier == Barrier::Full) && !order.pending.is_empty() {
+            dependencies.extend(order.pending.drain(..).filter_map(|earlier| unresolved(&earlier)));
         }
+        if let Some(barrier) = &order.barrier {
+            dependencies.push(Arc::clone(barrier));
+        }
+        // A copy may block inside a GPU's driver, so it is never issued under the lock.
+        let is_plain_launch = matches!((&steps[..], &host, barrier), ([Step::Launch { .. }], None, Barrier::None));
+        if is_plain_launch && transfers.is_empty() && dependencies.iter().all(|earlier| earlier.precedes_work_on(lane))
+        {
+            return issue_unhindered(lane, &event, dependencies, steps, order).map(|()| event);
+        }
+
         let mut copies_so_far = Vec::new();
         if barrier == Barrier::Full {
             copies_so_far.extend(self.lanes.for_copies().cloned().map(Command::checkpoint));
-            command.dependencies.extend(copies_so_far.iter().map(|checkpoint| Arc::clone(&checkpoint.event)));
+            dependencies.extend(copies_so_far.iter().map(|checkpoint| Arc::clone(&checkpoint.event)));
         }
-        if !is_in_order {
-            command.dependencies.extend(order.barrier.clone());
-            if barrier != Barrier::None {
-                order.barrier = Some(Arc::clone(&event));
-            }
+        if !is_in_order && barrier != Barrier::None {
+            order.barrier = Some(Arc::clone(&event));
         }
         push_pruning(&mut order.pending, Arc::downgrade(&event), |earlier| unresolved(earlier).is_some());
         drop(order);
 
+        if let Some(host) = host {
+            host.follows_lane = is_in_order;
+        }
+        let command = Command {
+            event: Arc::clone(&event),
+            dependencies: take(dependencies),
+            steps: take(steps),
+            host: host.take(),
+        };
         let transferred = copies_so_far.into_iter().map(Command::submit).fold(transfers.submit(), Result::and);
         command.submit().and(transferred)?;
         Ok(event)

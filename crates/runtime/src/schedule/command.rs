@@ -1,6 +1,6 @@
 //! Commands, and how they get from submission to completion.
 
-use super::{Event, Events, Lane, Steps, exit, workers};
+use super::{Event, Events, Lane, Step, Steps, exit, workers};
 use crate::allocation::Address;
 use crate::async_error::AsyncError;
 use crate::error::Result;
@@ -74,9 +74,7 @@ impl Command {
     /// Never waits for a dependency. An error means that the command started at once and failed.
     pub fn submit(mut self) -> Result<()> {
         exit::finish_work_at_exit();
-        if !self.dependencies.is_empty() {
-            self.note_dependencies();
-        }
+        note_dependencies(&self.event, &mut self.dependencies);
         if !self.dependencies.iter().all(|dependency| dependency.is_resolved()) {
             let dependencies = self.dependencies.clone();
             // The extra count keeps the command from starting before it is linked to every dependency.
@@ -89,16 +87,6 @@ impl Command {
         let (successors, outcome) = self.start();
         release(successors);
         outcome
-    }
-
-    fn note_dependencies(&mut self) {
-        self.dependencies.sort_unstable_by_key(Arc::as_ptr);
-        self.dependencies.dedup_by(|left, right| Arc::ptr_eq(left, right));
-        self.event.set_wait_list(&self.dependencies);
-        let Some(lane) = self.event.lane() else { return };
-        for source in self.dependencies.iter().filter_map(|dependency| dependency.lane()) {
-            lane.errors.depend_on(&source.errors);
-        }
     }
 
     /// Every dependency is resolved.
@@ -140,6 +128,40 @@ impl Command {
         TASK_IS_ENDING.set(false);
         CURRENT_TASK.set(ptr::null());
         event.complete();
+    }
+}
+
+/// A shorter way to submit a command that has no host part, and whose dependencies all precede work on `lane`.
+/// It is issued before `lock` is dropped, so whoever takes that lock next finds it resolved.
+pub fn issue_unhindered<Lock>(
+    lane: &Lane,
+    event: &Arc<Event>,
+    dependencies: &mut Events,
+    steps: &[Step],
+    lock: Lock,
+) -> Result<()> {
+    note_dependencies(event, dependencies);
+    // An event that is still alive when more work follows it needs a marker.
+    dependencies.clear();
+    let (successors, outcome) = lane.issue(event, steps);
+    drop(lock);
+    exit::finish_work_at_exit();
+    if !successors.is_empty() {
+        release(successors);
+    }
+    outcome
+}
+
+fn note_dependencies(event: &Event, dependencies: &mut Events) {
+    if dependencies.is_empty() {
+        return;
+    }
+    dependencies.sort_unstable_by_key(Arc::as_ptr);
+    dependencies.dedup_by(|left, right| Arc::ptr_eq(left, right));
+    event.set_wait_list(dependencies);
+    let Some(lane) = event.lane() else { return };
+    for source in dependencies.iter().filter_map(|dependency| dependency.lane()) {
+        lane.errors.depend_on(&source.errors);
     }
 }
 

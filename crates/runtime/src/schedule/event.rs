@@ -7,6 +7,8 @@ use crate::error::{Error, ErrorCode, Result};
 use crate::graph::RecordedNode;
 use parking_lot::{Condvar, Mutex, MutexGuard};
 use smallvec::SmallVec;
+use std::sync::atomic::AtomicU64;
+use std::sync::atomic::Ordering::{Acquire, Release};
 use std::sync::{Arc, Weak};
 
 /// cbindgen:ignore
@@ -30,14 +32,38 @@ pub enum Moment {
     End,
 }
 
-#[derive(Clone, Copy, Default, PartialEq)]
+#[derive(Clone, Copy, PartialEq)]
 enum Stage {
-    #[default]
     Blocked,
     OnHost,
     /// At this position of the lane's stream.
     Issued(u64),
     Complete,
+}
+
+/// Any thread may read it, and only one that holds the event's lock changes it.
+#[derive(Default)]
+struct SharedStage(AtomicU64);
+
+impl SharedStage {
+    fn get(&self) -> Stage {
+        match self.0.load(Acquire) {
+            0 => Stage::Blocked,
+            1 => Stage::OnHost,
+            2 => Stage::Complete,
+            code => Stage::Issued(code - 3),
+        }
+    }
+
+    fn set(&self, stage: Stage, _locked: &mut State) {
+        let code = match stage {
+            Stage::Blocked => 0,
+            Stage::OnHost => 1,
+            Stage::Complete => 2,
+            Stage::Issued(position) => position + 3,
+        };
+        self.0.store(code, Release);
+    }
 }
 
 #[derive(Clone)]
@@ -46,19 +72,20 @@ enum Time {
     Device(Arc<dyn Marker>),
 }
 
+#[derive(Default)]
 pub struct Event {
     lane: Option<Arc<Lane>>,
     is_timed: bool,
     /// The thread that made the host accessor which this event stands for.
     holder: Option<libc::pthread_t>,
     node: Option<Box<RecordedNode>>,
+    stage: SharedStage,
     state: Mutex<State>,
     resolved: Condvar,
 }
 
 #[derive(Default)]
 struct State {
-    stage: Stage,
     marker: Option<Arc<dyn Marker>>,
     successors: Successors,
     /// Weak, or a chain of commands would never be freed.
@@ -68,10 +95,6 @@ struct State {
 }
 
 impl State {
-    fn is_resolved(&self) -> bool {
-        matches!(self.stage, Stage::Issued(_) | Stage::Complete)
-    }
-
     fn note(&mut self, moment: Moment, time: impl FnOnce() -> Option<Time>) {
         if let Some(times) = &mut self.times {
             times[moment as usize] = time();
@@ -89,19 +112,19 @@ impl Event {
     pub fn new(lane: Option<Arc<Lane>>, is_timed: bool) -> Arc<Self> {
         let times = is_timed.then(|| Box::new([Some(Time::Host(now())), None, None]));
         let state = Mutex::new(State { times, ..State::default() });
-        Arc::new(Self { lane, is_timed, holder: None, node: None, state, resolved: Condvar::new() })
+        Arc::new(Self { lane, is_timed, state, ..Self::default() })
     }
 
     /// An event without a command, which stays unresolved until [`Self::complete`].
     pub fn held_by_this_thread() -> Arc<Self> {
-        let (state, resolved) = Default::default();
-        Arc::new(Self { lane: None, is_timed: false, holder: Some(this_thread()), node: None, state, resolved })
+        Arc::new(Self { holder: Some(this_thread()), ..Self::default() })
     }
 
     /// The event of a command that was recorded to a graph, and so has no progress of its own.
     pub fn of_node(node: RecordedNode) -> Arc<Self> {
-        let (node, state) = (Some(Box::new(node)), Mutex::new(State { stage: Stage::Complete, ..State::default() }));
-        Arc::new(Self { lane: None, is_timed: false, holder: None, node, state, resolved: Condvar::new() })
+        let event = Self { node: Some(Box::new(node)), ..Self::default() };
+        event.complete();
+        Arc::new(event)
     }
 
     pub fn node(&self) -> Option<&RecordedNode> {
@@ -117,7 +140,7 @@ impl Event {
     }
 
     pub fn is_resolved(&self) -> bool {
-        self.state.lock().is_resolved()
+        matches!(self.stage.get(), Stage::Issued(_) | Stage::Complete)
     }
 
     pub fn is_held_by_this_thread(&self) -> bool {
@@ -126,15 +149,14 @@ impl Event {
 
     /// Whether anything that `lane` runs from now on comes after this event.
     pub fn precedes_work_on(&self, lane: &Arc<Lane>) -> bool {
-        match self.state.lock().stage {
+        match self.stage.get() {
             Stage::Issued(_) => self.lane.as_ref().is_some_and(|own| Arc::ptr_eq(own, lane)),
             stage => stage == Stage::Complete,
         }
     }
 
     pub fn status(&self) -> Result<Status> {
-        let stage = self.state.lock().stage;
-        Ok(match stage {
+        Ok(match self.stage.get() {
             Stage::Blocked => Status::Submitted,
             Stage::OnHost => Status::Running,
             Stage::Issued(position) => {
@@ -159,7 +181,7 @@ impl Event {
 
     pub fn wait(&self) -> Result<()> {
         let state = self.lock_resolved()?;
-        let (Stage::Issued(position), marker) = (state.stage, state.marker.clone()) else { return Ok(()) };
+        let (Stage::Issued(position), marker) = (self.stage.get(), state.marker.clone()) else { return Ok(()) };
         drop(state);
         let stream = &self.issued_lane().stream;
         if !stream.has_reached(position) {
@@ -202,7 +224,7 @@ impl Event {
 
     pub(super) fn set_running_on_host(&self) {
         let mut state = self.state.lock();
-        state.stage = Stage::OnHost;
+        self.stage.set(Stage::OnHost, &mut state);
         state.note(Moment::Start, || Some(Time::Host(now())));
     }
 
@@ -219,14 +241,15 @@ impl Event {
         self.resolve(state, Stage::Issued(position))
     }
 
-    pub(super) fn set_wait_list(&self, dependencies: &Events) {
-        self.state.lock().wait_list = dependencies.iter().map(Arc::downgrade).collect();
+    pub(super) fn set_wait_list(&self, dependencies: &[Arc<Self>]) {
+        let wait_list = &mut self.state.lock().wait_list;
+        dependencies.iter().for_each(|dependency| wait_list.push(Arc::downgrade(dependency)));
     }
 
     /// Returns false, and does nothing, if the event is resolved.
     pub(super) fn add_successor(&self, successor: &Arc<Waiting>) -> bool {
         let mut state = self.state.lock();
-        let is_pending = !state.is_resolved();
+        let is_pending = !self.is_resolved();
         if is_pending {
             state.successors.push(Arc::clone(successor));
         }
@@ -248,7 +271,7 @@ impl Event {
 
     pub(super) fn marker_or(&self, mark: impl FnOnce() -> Result<Arc<dyn Marker>>) -> Result<Option<Arc<dyn Marker>>> {
         let mut state = self.state.lock();
-        if !matches!(state.stage, Stage::Issued(position) if !self.issued_lane().stream.has_reached(position)) {
+        if !matches!(self.stage.get(), Stage::Issued(position) if !self.issued_lane().stream.has_reached(position)) {
             return Ok(None);
         }
         if state.marker.is_none() {
@@ -262,7 +285,7 @@ impl Event {
     }
 
     fn resolve(&self, mut state: MutexGuard<State>, stage: Stage) -> Successors {
-        state.stage = stage;
+        self.stage.set(stage, &mut state);
         let successors = std::mem::take(&mut state.successors);
         drop(state);
         self.resolved.notify_all();
@@ -271,10 +294,10 @@ impl Event {
 
     fn lock_resolved(&self) -> Result<MutexGuard<'_, State>> {
         let mut state = self.state.lock();
-        if !state.is_resolved() && command::is_current_task(self) {
+        if !self.is_resolved() && command::is_current_task(self) {
             return Err(Error::new(ErrorCode::Invalid, "a host task waits for its own completion"));
         }
-        self.resolved.wait_while(&mut state, |state| !state.is_resolved());
+        self.resolved.wait_while(&mut state, |_| !self.is_resolved());
         Ok(state)
     }
 }

@@ -14,7 +14,7 @@ mod step;
 mod stream;
 mod workers;
 
-pub use command::{Command, HostPart, UserMutex, current_task_is_ending, when_complete};
+pub use command::{Command, HostPart, UserMutex, current_task_is_ending, issue_unhindered, when_complete};
 pub use event::{Event, Events, Moment, Status};
 pub use lane::Lane;
 pub use step::{Step, Steps};
