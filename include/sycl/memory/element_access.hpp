@@ -62,7 +62,8 @@ class element_access : public bound_object<Derived, Binding> {
   using base = bound_object<Derived, Binding>;
   using result = subscript_result_t<T, Mode, Space>;
 
-  static constexpr bool is_contiguous = Binding::is_contiguous || Dimensions <= 1;
+  // As in DPC++, only local accessors have pointers for iterators: programs name kernels after the two types.
+  static constexpr bool is_contiguous = Binding::is_contiguous;
   static constexpr bool is_assignable =
       Dimensions == 0 && !std::is_const_v<accessor_value_t<T, Mode>> && Mode != access_mode::atomic;
 
@@ -74,8 +75,10 @@ public:
   using value_type = accessor_value_t<T, Mode>;
   using reference = value_type &;
   using const_reference = const T &;
-  using iterator = std::conditional_t<is_contiguous, value_type *, region_iterator<value_type, Dimensions>>;
-  using const_iterator = std::conditional_t<is_contiguous, const T *, region_iterator<const T, Dimensions>>;
+  using iterator =
+      std::conditional_t<is_contiguous, value_type *, region_iterator<value_type, stored_dimensions<Dimensions>>>;
+  using const_iterator =
+      std::conditional_t<is_contiguous, const T *, region_iterator<const T, stored_dimensions<Dimensions>>>;
   using reverse_iterator = std::reverse_iterator<iterator>;
   using const_reverse_iterator = std::reverse_iterator<const_iterator>;
   using difference_type = std::ptrdiff_t;

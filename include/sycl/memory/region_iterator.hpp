@@ -1,4 +1,4 @@
-// The iterator of an accessor whose rows need not be adjacent.
+// The iterator of a buffer's accessor, whose rows need not be adjacent.
 #pragma once
 
 #include <sycl/index/id.hpp>
@@ -23,6 +23,7 @@ public:
       : first_(other.first_), size_(other.size_), extent_(other.extent_), position_(other.position_) {}
 
   pointer operator->() const {
+    if constexpr (Dimensions == 1) return first_ + position_;
     const auto position = static_cast<std::size_t>(position_);
     // An accessor to a whole buffer need not divide.
     return first_ + (size_ == extent_ ? position : linearize(delinearize(position, size_), extent_));

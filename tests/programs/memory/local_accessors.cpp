@@ -8,6 +8,8 @@ struct alignas(64) wide {
   int value;
 };
 
+static_assert(!std::is_same_v<sycl::accessor<int>::iterator, sycl::local_accessor<int>::iterator>);
+
 int main() {
   sycl::queue queue;
   constexpr int rows = 8, columns = 4, tile_rows = 4;
