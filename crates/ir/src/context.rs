@@ -1,6 +1,6 @@
 //! The owner of all IR, and LLVM's process-wide options.
 
-use crate::ffi::{c_string, take_message};
+use crate::ffi::take_message;
 use crate::{Error, Result};
 use llvm_sys::LLVMDiagnosticSeverity;
 use llvm_sys::core::*;
@@ -36,6 +36,7 @@ extern "C" fn record_diagnostic(diagnostic: LLVMDiagnosticInfoRef, context: *mut
 impl Context {
     /// The `Rc` gives the context a fixed address, through which handles and diagnostics find it.
     pub fn new() -> Rc<Self> {
+        set_options();
         let context = Rc::new(Self { raw: unsafe { LLVMContextCreate() }, errors: RefCell::default() });
         let address = Rc::as_ptr(&context).cast_mut().cast();
         unsafe { LLVMContextSetDiagnosticHandler(context.raw, Some(record_diagnostic), address) };
@@ -75,15 +76,17 @@ impl Drop for Context {
     }
 }
 
-/// Sets LLVM's command-line options for the process. Only the first call counts, and it must precede all other use.
-pub fn set_options(options: &[&str]) {
+/// Sets LLVM's command-line options for the process, before any other use of it.
+fn set_options() {
     static ONCE: std::sync::Once = std::sync::Once::new();
-    ONCE.call_once(|| {
-        let words: Vec<_> = ["resycl"].iter().chain(options).map(|word| c_string(word)).collect();
-        let pointers: Vec<_> = words.iter().map(|word| word.as_ptr()).collect();
-        unsafe {
-            llvm_sys::support::LLVMParseCommandLineOptions(pointers.len() as i32, pointers.as_ptr(), c"".as_ptr())
-        }
+    let words = [
+        c"resycl",
+        // With this on, LLVM 22 drops both masks from `u64(a & 0xffffff) * (b & 0xffffff) + c` for AMD GPUs.
+        c"-amdgpu-codegenprepare-mul24=0",
+    ];
+    let words = words.map(std::ffi::CStr::as_ptr);
+    ONCE.call_once(|| unsafe {
+        llvm_sys::support::LLVMParseCommandLineOptions(words.len() as i32, words.as_ptr(), c"".as_ptr())
     });
 }
 

@@ -26,7 +26,7 @@ mod value;
 pub use attribute::{Attribute, Place};
 pub use block::Block;
 pub use builder::Builder;
-pub use context::{Context, SyncScope, on_fatal_error, set_options};
+pub use context::{Context, SyncScope, on_fatal_error};
 pub use enums::*;
 pub use flow::ControlFlow;
 pub use metadata::{DebugLocation, SourcePosition};
