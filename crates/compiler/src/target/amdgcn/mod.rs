@@ -13,7 +13,7 @@ use super::gpu::{self, Blocks, Gpu, spaces};
 use super::{LibraryPaths, Lowering, PreparedKernel, messages};
 use crate::{Result, math, tools};
 use processor::TRIPLE;
-use resycl_image::gpu_abi::MAX_BLOCK_THREADS;
+use resycl_image::gpu_abi::{ANCHOR, MAX_BLOCK_THREADS};
 use resycl_image::{AmdTarget, CodeOptions, Target};
 use resycl_ir::{CallingConvention, FileType, Module, OptimizationLevel, TargetMachine, Value, Visibility};
 
@@ -58,6 +58,9 @@ impl Lowering for Amdgcn {
         for kernel in kernels.iter_mut() {
             messages::redirect(module, kernel)?;
         }
+        if kernels.iter().any(|kernel| kernel.compiled.gpu.is_some_and(|layout| layout.writes_messages)) {
+            define_anchor(module);
+        }
         gpu::simplify(module, &machine)?;
         gpu::build_entries(self, module, kernels)?;
         gpu::link_libraries(module, &machine, &self.builtins(), &self.math, options)?;
@@ -65,6 +68,15 @@ impl Lowering for Amdgcn {
         gpu::check_complete(module, self.processor(), &[])?;
         tools::link_shared(&machine.emit(module, FileType::Object)?, &["--no-undefined"])
     }
+}
+
+/// HIP finds only a variable that is protected.
+fn define_anchor(module: &Module) {
+    let word = module.context().i32();
+    let anchor = module.add_global(ANCHOR, word, spaces::GLOBAL);
+    anchor.set_initializer(Some(word.zero()));
+    anchor.set_read_only(true);
+    anchor.set_visibility(Visibility::Protected);
 }
 
 impl Gpu for Amdgcn {
