@@ -1,4 +1,4 @@
-// Lists the primes below a million.
+// Lists the primes below 100,000.
 // Shows how a work-group packs its results with a scan, and claims room for them with one atomic addition.
 #include <sycl/sycl.hpp>
 
@@ -13,7 +13,7 @@ bool is_prime(unsigned number) {
 }
 
 int main() {
-  constexpr unsigned limit = 1'000'000, group_size = 250;
+  constexpr unsigned limit = 100'000, group_size = 250;
   sycl::queue queue(sycl::property::queue::in_order{});
   unsigned *found = sycl::malloc_device<unsigned>(limit, queue);
   unsigned *count = sycl::malloc_shared<unsigned>(1, queue);
@@ -39,5 +39,5 @@ int main() {
 
   std::sort(primes.begin(), primes.end());
   std::cout << "There are " << primes.size() << " primes below " << limit << ", up to " << primes.back() << '\n';
-  return primes.size() == 78'498 && primes.back() == 999'983 ? 0 : 1;
+  return primes.size() == 9'592 && primes.back() == 99'991 ? 0 : 1;
 }

@@ -40,6 +40,11 @@ inline void near(double actual, double expected, double tolerance, const char *f
     show(actual, expected);
 }
 
+// An emulated GPU is thousands of times slower than a real one.
+inline bool is_emulated(const sycl::device &device) {
+  return device.get_info<sycl::info::device::name>().rfind("Emulated", 0) == 0;
+}
+
 inline int status() { return failures != 0; }
 
 } // namespace check

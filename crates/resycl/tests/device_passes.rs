@@ -8,11 +8,11 @@ use support::{Project, program};
 fn each_target_sees_its_own_code() {
     let project = Project::copy_of("device_passes");
     project.succeeds(
-        "sycl -O2 -march=x86-64-v2 -fsycl-targets=spir64,nvidia_gpu_sm_90,amd_gpu_gfx90a main.cpp bits.cpp -o app",
+        "sycl -O2 -march=x86-64-v2 -fsycl-targets=spir64,nvidia_gpu_sm_90,amd_gpu_gfx90c main.cpp bits.cpp -o app",
     );
     project.passes_on_every_device("./app 10");
     assert!(project.text(&project.images("app", "sm_90")[0]).contains("// by hand"));
-    let code_object = &project.images("app", "gfx90a")[0];
+    let code_object = &project.images("app", "gfx90c")[0];
     assert!(project.succeeds(&format!("llvm-objdump-22 -d {code_object}")).contains("s_sleep 1"));
 }
 

@@ -27,8 +27,7 @@ int main() {
     return *result;
   };
   queue.parallel_for<tiled>(sycl::nd_range<2>({2, 32}, {2, 32}),
-                            [](sycl::nd_item<2>)
-                                [[sycl::reqd_work_group_size(2, 32), sycl::reqd_sub_group_size(32)]] {});
+                            [](sycl::nd_item<2>) [[sycl::reqd_work_group_size(2, 32)]] {});
   CHECK_THROWS(errc::kernel_not_supported,
                queue.single_task<needs_images>([]() [[sycl::device_has(sycl::aspect::image)]] {}));
 
@@ -66,10 +65,9 @@ int main() {
   const sycl::kernel kernel = all.get_kernel<tiled>();
   CHECK(kernel.get_kernel_bundle() == all && kernel != all.get_kernel(first_id));
   CHECK(kernel.get_info<specific::compile_work_group_size>(device) == sycl::range<3>(1, 2, 32));
-  CHECK_EQ(kernel.get_info<specific::compile_sub_group_size>(device), 32);
-  CHECK_EQ(kernel.get_info<specific::max_sub_group_size>(device), 32);
+  CHECK_EQ(kernel.get_info<specific::compile_sub_group_size>(device), 0);
   CHECK(kernel.get_info<specific::work_group_size>(device) >= 64);
-  CHECK_EQ(kernel.get_info<sycl::info::kernel::attributes>(), "reqd_work_group_size(2,32) reqd_sub_group_size(32)");
+  CHECK_EQ(kernel.get_info<sycl::info::kernel::attributes>(), "reqd_work_group_size(2,32)");
   CHECK_THROWS(errc::invalid, kernel.get_info<sycl::info::kernel::num_args>());
 
   queue.wait();

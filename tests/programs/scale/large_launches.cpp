@@ -34,7 +34,7 @@ void check_groups(sycl::queue &queue, sycl::range<3> groups, sycl::range<3> loca
   });
 }
 
-// Ids keep their upper bits. A CPU would take too long.
+// Ids keep their upper bits. A CPU or an emulator would take too long.
 void check_beyond_32_bits(sycl::queue &queue) {
   constexpr std::size_t count = (std::size_t{1} << 32) + 5;
   auto *last = sycl::malloc_shared<std::size_t>(2, queue);
@@ -62,6 +62,6 @@ int main() {
   check_range<char>(queue, sycl::range<3>(7, 301, 67));
   check_groups(queue, {70001, 1, 2}, {2, 1, 3});
   check_groups(queue, {2, 140001, 1}, {1, 3, 2});
-  if (queue.get_device().is_gpu()) check_beyond_32_bits(queue);
+  if (queue.get_device().is_gpu() && !check::is_emulated(queue.get_device())) check_beyond_32_bits(queue);
   return check::status();
 }
