@@ -47,6 +47,12 @@ public:
   RESYCL_WITH_NUMBER(<=, if_floating)
   RESYCL_WITH_NUMBER(>=, if_floating)
 #undef RESYCL_WITH_NUMBER
+
+  // DPC++ accepts this beyond one dimension. Like the other operators, it takes the number for each dimension.
+  template <class T, std::enable_if_t<(Dimensions > 1) && std::is_integral_v<T>, bool> = true>
+  friend constexpr bool operator==(const id &lhs, T rhs) noexcept {
+    return lhs == id() + rhs;
+  }
 };
 
 id(std::size_t) -> id<1>;

@@ -23,6 +23,10 @@ public:
   accessor(const accessor<OtherT, Dimensions, OtherMode, AccessTarget, OtherIsPlaceholder> &other)
       : base(detail::internal(), other) {}
 
+  // In DPC++ a host_accessor is one of these, and programs rely on that.
+  template <target Own = AccessTarget, std::enable_if_t<Own == target::host_buffer, int> = 0>
+  accessor(const host_accessor<DataT, Dimensions, AccessMode> &other) : base(detail::internal(), other) {}
+
   using base::operator=;
 
   auto get_pointer() const noexcept {
@@ -43,6 +47,8 @@ public:
 RESYCL_ACCESSOR_GUIDES(accessor, RESYCL_DEDUCED, )
 RESYCL_ACCESSOR_GUIDES(accessor, RESYCL_DEDUCED, handler &, )
 #undef RESYCL_DEDUCED
+template <class T, int Dimensions, access_mode Mode>
+accessor(host_accessor<T, Dimensions, Mode>) -> accessor<T, Dimensions, Mode, target::host_buffer>;
 
 } // namespace sycl
 

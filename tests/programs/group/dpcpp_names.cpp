@@ -1,7 +1,14 @@
 // Names that DPC++ declares outside any extension.
 #include "../kernel_check.hpp"
 
+static_assert(sycl::id(0, 0) == 0 && !(sycl::id(0, 1) == 0));
+
 int main() {
+  sycl::buffer<int> filled(1);
+  filled.get_host_access()[0] = 7;
+  const sycl::accessor deduced = filled.get_host_access();
+  CHECK_EQ(deduced[0], 7);
+
   sycl::queue queue;
   CHECK_EQ(queue.get_device().get_info<sycl::info::device::reference_count>(), 1);
   check::in_kernel(queue, [&](auto expect) {
