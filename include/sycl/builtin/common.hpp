@@ -64,8 +64,8 @@ detail::value_t<X> step(detail::element_t<X> edge, X x) noexcept {
 
 template <class Low, class High, class X, detail::if_floats<Low, High, X> = 0>
 X smoothstep(Low low, High high, X x) noexcept {
-  using wide = detail::widened_t<X>;
-  const wide t = sycl::clamp((x - wide(low)) / (high - wide(low)), wide(0), wide(1));
+  // Half is not widened: the standard's bound is tighter than its precision, and is measured from this formula.
+  const X t = sycl::clamp((x - low) / (high - low), X(0.0f), X(1.0f));
   return t * t * (3 - 2 * t);
 }
 RESYCL_ELEMENTWISE(smoothstep, if_floats)

@@ -55,6 +55,7 @@ void math(check::expectations &expect) {
   expect(sycl::isnormal(one * limits::min()) && !sycl::isnormal(one * limits::denorm_min()));
 
   // 3 * 683 is a tie, which the tiny addend breaks although a float cannot hold the sum.
+  expect(sycl::smoothstep(one * half(0.3991507449f), half(0.7130365772f), half(0.4567896435f)) == 0.0888671875f);
   expect(sycl::fma(3 * one, half(683), limits::denorm_min()) == 2050);
   expect(sycl::fma(7 * one, half(293), -limits::denorm_min()) == 2050);
 }

@@ -10,7 +10,7 @@ use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
 
 const LOOK_NANOSECONDS: u64 = 10_000;
-const BACKLOG_NANOSECONDS: u64 = 200_000;
+const BACKLOG_NANOSECONDS: u64 = 500_000;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Activity {
