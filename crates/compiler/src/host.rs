@@ -58,6 +58,9 @@ impl<'c> HostModule<'c> {
                 builtin.internalize();
             }
         }
+        if unit.is_some_and(|built| built.unit.options.debuggable) {
+            crate::debug_lines::keep_device_functions(module)?;
+        }
         module.run_passes("globaldce", None)?;
         Ok(module.to_bitcode())
     }

@@ -1,5 +1,6 @@
 //! The device compiler: extracts, checks, links and lowers kernels.
 
+mod debug_lines;
 mod error;
 pub mod extract;
 mod gather;
@@ -17,6 +18,6 @@ pub mod unit;
 
 pub use error::{Error, Location, Remark, Result};
 pub use lower::Job;
-pub use names::{ANNOTATION_PREFIX, demangle};
+pub use names::{annotation, demangle};
 pub use target::LibraryPaths;
 pub use unit::CodeSplit;

@@ -1,6 +1,7 @@
 //! Turns batches of kernels into images.
 
-use crate::target::{self, PreparedKernel};
+use crate::target::stepwise::Stepwise;
+use crate::target::{self, Lowering, PreparedKernel};
 use crate::{Error, LibraryPaths, Result, gather, prepare};
 use rayon::prelude::*;
 use resycl_image::{CompiledKernel, Container, ContainerWriter, Image, Kernel, Target, Unit};
@@ -40,12 +41,19 @@ impl<'a> Job<'a> {
     }
 
     fn lower(&self, libraries: &LibraryPaths) -> Result<(Vec<CompiledKernel>, Vec<u8>)> {
-        let lowering = target::lowering(&self.target, libraries)?;
+        let options = &unit_of(self.containers[0])?.options;
+        let lowering: Box<dyn Lowering> = match self.target {
+            Target::Cpu(level) if options.is_stepwise_on(&self.target) => Box::new(Stepwise::new(level)?),
+            _ => target::lowering(&self.target, libraries)?,
+        };
         let context = Context::new();
         let gathered = gather::gather(&context, self, lowering.as_ref())?;
-        let mut kernels: Vec<PreparedKernel> = prepare::prepare(&gathered, &self.target)?;
-        let code = lowering.lower(&gathered.module, &mut kernels, &unit_of(self.containers[0])?.options)?;
-        Ok((kernels.into_iter().map(|kernel| kernel.compiled).collect(), code))
+        let prepared = prepare::prepare(&gathered, &self.target, options)?.into_iter();
+        let (refused, mut kernels): (Vec<PreparedKernel>, _) =
+            prepared.partition(|kernel| kernel.compiled.unsupported.is_some());
+        refused.iter().for_each(|kernel| kernel.function.erase());
+        let code = lowering.lower(&gathered.module, &mut kernels, options)?;
+        Ok((kernels.into_iter().chain(refused).map(|kernel| kernel.compiled).collect(), code))
     }
 }
 

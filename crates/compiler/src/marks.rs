@@ -85,7 +85,7 @@ pub fn annotations<'c>(module: &Module<'c>) -> Result<Vec<Annotation<'c>>> {
         let arguments = initializer(entry.operand(4)).and_then(Value::elements).unwrap_or_default();
         let line = entry.operand(3).as_u64().unwrap_or_default() as u32;
         let location = string(entry.operand(2)).map(|file| Location { file, line, column: 1 });
-        let Some(arguments) = arguments.into_iter().map(Value::as_u64).collect() else {
+        let Some(arguments) = arguments.into_iter().skip(1).map(Value::as_u64).collect() else {
             return Err(Error::at(location, format!("the arguments of '{name}' must be integers")));
         };
         annotations.push(Annotation { function, name, arguments, location });

@@ -5,9 +5,19 @@ use resycl_image::Digest;
 
 /// Starts each annotation that is meant for Resycl.
 pub const ANNOTATION_PREFIX: &str = "resycl.";
+/// Starts each function that UndefinedBehaviorSanitizer's checks call.
+pub const UBSAN_PREFIX: &str = "__ubsan_handle_";
+/// `void (ptr start, i64 bytes)`: marks a gap in local memory, in a stepwise kernel.
+pub const GUARD_BUILTIN: &str = "__resycl_guard";
 /// Starts each function of `include/sycl/detail/builtins.hpp`.
 pub const BUILTIN_PREFIX: &str = "__resycl_";
 pub const SPECIALIZATION_BUILTIN: &str = "__resycl_specialization_constant";
+
+/// The first arguments of `annotate`. The zero is there because clang makes invalid IR for AMD from a mix of
+/// annotations with and without arguments.
+pub fn annotation(name: &str) -> String {
+    format!("\"{ANNOTATION_PREFIX}{name}\", 0")
+}
 
 /// A kernel's function in its unit's IR.
 pub fn kernel_root(key: &str) -> String {
@@ -40,4 +50,9 @@ fn names_are_readable() {
     assert_eq!(demangle("f"), "f");
     assert_eq!(keyed_type("_ZTSN4sycl6detail8type_keyI5SolveIiEEE"), "Solve<int>");
     assert_eq!(kernel_symbol("Solve<int>", 3), "sycl_Solve_int_3");
+}
+
+/// Whether a source file is outside the SYCL and C++ libraries.
+pub fn is_users_file(file: &str) -> bool {
+    !file.contains("include/sycl/") && !file.contains("include/c++/")
 }

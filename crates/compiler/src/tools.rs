@@ -4,7 +4,7 @@ use crate::{Error, Result};
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-const LLVM_VERSION: u32 = 22;
+pub const LLVM_VERSION: u32 = 22;
 
 /// The path of one of LLVM's programs, such as `clang++`.
 pub fn find(name: &str) -> Result<PathBuf> {

@@ -150,6 +150,28 @@ mod tests {
         }
     }
 
+    /// The checksum is made to fit, so that the damage reaches the reader's later steps.
+    #[test]
+    fn no_manifest_makes_the_reader_panic() {
+        let (bytes, mut random) = (sample(), fastrand::Rng::with_seed(1));
+        let json = HEADER_SIZE..bytes.len() - b"bitcode".len();
+        let mut readable = 0;
+        for _ in 0..20_000 {
+            let mut changed = bytes.clone();
+            for _ in 0..random.usize(1..4) {
+                changed[random.usize(8..json.end)] = random.choice(*b"0199e-\"{}[],: \0\xff").unwrap();
+            }
+            let digest = Digest::of(&changed[json.clone()]).0.to_le_bytes();
+            changed[24..HEADER_SIZE].copy_from_slice(&digest);
+            for container in Container::read_all(&changed).into_iter().flatten().filter(|read| read.verify().is_ok()) {
+                let mut blobs = container.manifest.unit.iter().flat_map(|unit| &unit.ir);
+                assert!(blobs.all(|ir| container.blob(&ir.blob) == Ok(b"bitcode")));
+                readable += 1;
+            }
+        }
+        assert!(readable > 0);
+    }
+
     #[test]
     fn names_a_newer_format() {
         let mut bytes = sample();

@@ -65,6 +65,8 @@ pub enum ScalarReason {
     /// Its work-items may wait for each other on an atomic, and lanes cannot.
     MayWait,
     TooLarge,
+    /// It follows [`crate::stepwise_abi`] instead.
+    Stepwise,
 }
 
 impl KernelLayout {

@@ -3,6 +3,7 @@
 //! Users store these bytes in objects and programs, so every later release must read them. New metadata fields take
 //! `#[serde(default)]`; anything else needs a new [`FORMAT_VERSION`] and a migration.
 
+pub mod cache;
 mod container;
 pub mod cpu_abi;
 mod digest;
@@ -10,6 +11,7 @@ pub mod gpu_abi;
 pub mod host_abi;
 mod manifest;
 mod request;
+pub mod stepwise_abi;
 mod target;
 
 pub use container::{Container, ContainerWriter, FORMAT_VERSION, ReadError, SECTION};
@@ -17,11 +19,3 @@ pub use digest::{Digest, Hasher};
 pub use manifest::*;
 pub use request::{LOWER_FLAG, LowerRequest};
 pub use target::{AmdTarget, CpuLevel, NvidiaTarget, Target};
-
-use std::path::PathBuf;
-
-/// The folder of this user's caches, if the environment names a place for one.
-pub fn cache_directory() -> Option<PathBuf> {
-    let absolute = |name| std::env::var_os(name).map(PathBuf::from).filter(|path| path.is_absolute());
-    Some(absolute("XDG_CACHE_HOME").or_else(|| Some(absolute("HOME")?.join(".cache")))?.join("resycl"))
-}

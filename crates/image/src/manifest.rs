@@ -62,6 +62,20 @@ pub struct CodeOptions {
     pub fast_math: bool,
     /// `-ffp-contract=off`: no multiply and add may be fused.
     pub no_contraction: bool,
+    /// `-g` without optimisation.
+    pub debuggable: bool,
+    pub sanitizes_addresses: bool,
+    /// Any check of `-fsanitize=undefined`.
+    pub sanitizes_behaviour: bool,
+    pub checks_barriers: bool,
+}
+
+impl CodeOptions {
+    /// Whether kernels follow [`crate::stepwise_abi`] on this target.
+    pub fn is_stepwise_on(&self, target: &Target) -> bool {
+        matches!(target, Target::Cpu(_))
+            && (self.debuggable || self.sanitizes_addresses || self.sanitizes_behaviour || self.checks_barriers)
+    }
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -152,6 +166,7 @@ pub struct CompiledKernel {
     pub static_local_bytes: u32,
     pub sub_group_size: u32,
     pub cpu: Option<crate::cpu_abi::KernelLayout>,
+    pub stepwise: Option<crate::stepwise_abi::KernelLayout>,
     #[serde(default)]
     pub gpu: Option<crate::gpu_abi::KernelLayout>,
 }

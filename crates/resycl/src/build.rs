@@ -4,20 +4,12 @@ use crate::frontend::Frontend;
 use crate::installation::Installation;
 use crate::plan::{Input, Plan, Source, Stage};
 use crate::process::Reported;
-use crate::{compile, link, output};
+use crate::{compile, interruption, link};
 use anyhow::{Context, Result, bail, ensure};
 use rayon::prelude::*;
 use std::os::unix::process::CommandExt;
 use std::path::{Path, PathBuf};
 use std::process::Command;
-use std::sync::OnceLock;
-
-static SCRATCH: OnceLock<PathBuf> = OnceLock::new();
-
-/// For when the process ends without unwinding.
-pub fn remove_scratch() {
-    let _ = SCRATCH.get().map(std::fs::remove_dir_all);
-}
 
 pub fn run(plan: &Plan, installation: &Installation) -> Result<()> {
     if !plan.sycl {
@@ -35,8 +27,7 @@ pub fn run(plan: &Plan, installation: &Installation) -> Result<()> {
         resycl_compiler::target::lowering(&target, &plan.libraries)?;
     }
     rayon::ThreadPoolBuilder::new().stack_size(crate::STACK_BYTES).use_current_thread().build_global()?;
-    let scratch = tempfile::Builder::new().prefix("resycl-").tempdir().context("cannot make a temporary folder")?;
-    SCRATCH.get_or_init(|| scratch.path().into());
+    let scratch = interruption::scratch_folder()?;
 
     let sources: Vec<&Source> = plan.sources().collect();
     let outputs: Vec<PathBuf> = sources
@@ -45,8 +36,8 @@ pub fn run(plan: &Plan, installation: &Installation) -> Result<()> {
         .map(|(index, source)| output_of(plan, source, &scratch.path().join(index.to_string())))
         .collect();
     let compile_one = |(source, output): (&&Source, &PathBuf)| {
-        let result = compile::compile(Frontend { plan, installation, source, scratch: scratch.path() }, output);
-        result.inspect_err(crate::report).inspect_err(|_| output::discard(output)).is_ok()
+        let frontend = Frontend { plan, installation, source, scratch: scratch.path() };
+        interruption::producing(output, || compile::compile(frontend, output)).inspect_err(crate::report).is_ok()
     };
     // Text on standard output must stay in order.
     let results: Vec<bool> = if plan.stage <= Stage::Preprocess {

@@ -1,5 +1,6 @@
 //! Where Resycl's own files and clang are.
 
+use crate::prefix::{self, Payload};
 use anyhow::{Context, Result};
 use std::ffi::OsString;
 use std::io::{IsTerminal, Write};
@@ -17,20 +18,32 @@ pub struct Installation {
     pub libraries: PathBuf,
 }
 
+pub fn programs_folder() -> Result<PathBuf> {
+    let mut path = std::env::current_exe().context("cannot find Resycl's own path")?;
+    path.pop();
+    Ok(path)
+}
+
 impl Installation {
-    /// Either a prefix with `bin`, `include` and `lib`, or cargo's output folder and the checkout that it came from.
-    pub fn find() -> Result<Self> {
-        let compiler = std::env::current_exe().context("cannot find Resycl's own path")?.with_file_name("resycl");
-        let programs = compiler.parent().unwrap_or(&compiler);
-        let prefix = programs.parent().unwrap_or(programs);
-        let is_prefix = prefix.join(format!("lib/lib{RUNTIME}.so")).is_file();
-        let checkout = Path::new(env!("CARGO_MANIFEST_DIR")).ancestors().nth(2).unwrap_or(prefix);
-        Ok(Self {
-            clang: resycl_compiler::tools::find("clang++")?,
-            headers: if is_prefix { prefix } else { checkout }.join("include"),
-            libraries: if is_prefix { prefix.join("lib") } else { programs.into() },
-            compiler,
-        })
+    /// Either cargo's output folder and the checkout that it came from, or a prefix.
+    pub fn find(payload: Payload) -> Result<Self> {
+        let programs = programs_folder()?;
+        let checkout_headers = Path::new(env!("CARGO_MANIFEST_DIR")).ancestors().nth(2).map(|top| top.join("include"));
+        let is_in_place = |headers: &PathBuf| programs.join(format!("lib{RUNTIME}.so")).is_file() && headers.is_dir();
+        let (programs, headers, libraries) = match checkout_headers.filter(is_in_place) {
+            Some(headers) => (programs.clone(), headers, programs),
+            None => Self::prefix(payload).map(|top| (top.join("bin"), top.join("include"), top.join("lib")))?,
+        };
+        let clang = resycl_compiler::tools::find("clang++")?;
+        Ok(Self { compiler: programs.join("resycl"), clang, headers, libraries })
+    }
+
+    pub fn prefix(payload: Payload) -> Result<PathBuf> {
+        let programs = programs_folder()?;
+        match programs.parent().filter(|parent| prefix::is_prefix(parent)) {
+            Some(parent) => Ok(parent.into()),
+            None => prefix::in_data_folder(payload, &programs),
+        }
     }
 
     /// Whether a header is Resycl's or clang's, rather than the user's or their libraries'.

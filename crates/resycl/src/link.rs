@@ -3,7 +3,7 @@
 use crate::containers::{self, DeviceSections};
 use crate::installation::{Installation, RUNTIME};
 use crate::plan::{Input, Plan, Stage, response_files};
-use crate::{output, process};
+use crate::{interruption, process};
 use anyhow::{Result, ensure};
 use resycl_image::host_abi::EXPORT_SUFFIX;
 use std::ffi::OsString;
@@ -20,8 +20,8 @@ struct Link<'a> {
 pub fn link(plan: &Plan, installation: &Installation, objects: &[PathBuf], scratch: &Path) -> Result<()> {
     let link = Link { plan, installation, objects, scratch };
     let output = plan.output.clone().unwrap_or("a.out".into());
-    let result = if plan.stage == Stage::DeviceLink { link.device_only(&output) } else { link.whole(&output) };
-    result.inspect_err(|_| output::discard(&output))
+    let run = if plan.stage == Stage::DeviceLink { Link::device_only } else { Link::whole };
+    interruption::producing(&output, || run(&link, &output))
 }
 
 impl Link<'_> {

@@ -7,6 +7,10 @@ use std::path::Path;
 
 /// `-` is standard output.
 pub fn write(path: &Path, bytes: &[u8]) -> Result<()> {
+    write_with_mode(path, bytes, 0o666)
+}
+
+pub fn write_with_mode(path: &Path, bytes: &[u8], mode: u32) -> Result<()> {
     let attempt = || {
         if path == Path::new("-") {
             return std::io::stdout().write_all(bytes);
@@ -15,10 +19,13 @@ pub fn write(path: &Path, bytes: &[u8]) -> Result<()> {
         if path.metadata().is_ok_and(|metadata| !metadata.is_file()) {
             return std::fs::write(path, bytes);
         }
-        let permissions = std::fs::Permissions::from_mode(0o666);
-        let mut file = tempfile::Builder::new().permissions(permissions).tempfile_in(path.parent().unwrap_or(path))?;
-        file.write_all(bytes)?;
-        file.persist(path).map(drop).map_err(|error| error.error)
+        let permissions = std::fs::Permissions::from_mode(mode);
+        crate::interruption::postponed(|| {
+            let mut file =
+                tempfile::Builder::new().permissions(permissions).tempfile_in(path.parent().unwrap_or(path))?;
+            file.write_all(bytes)?;
+            file.persist(path).map(drop).map_err(|error| error.error)
+        })
     };
     attempt().with_context(|| format!("cannot write '{}'", path.display()))
 }

@@ -26,7 +26,7 @@ pub struct Finished {
 
 pub fn capture(command: &mut Command) -> Result<Finished> {
     let program = command.get_program().to_string_lossy().into_owned();
-    let output = command.stdin(Stdio::inherit()).stdout(Stdio::inherit()).output();
+    let output = crate::interruption::run_child(command.stderr(Stdio::piped()));
     let output = output.with_context(|| format!("cannot run '{program}'"))?;
     Ok(Finished { program, status: output.status, messages: output.stderr })
 }
@@ -38,6 +38,11 @@ pub fn run(command: &mut Command) -> Result<()> {
 impl Finished {
     /// Shows the messages, and fails if the program did.
     pub fn report(&self) -> Result<()> {
+        // Clang takes a full disk for a crash.
+        if let Some((_, rest)) = self.text().split_once("IO failure on output stream: ") {
+            let reason = rest.lines().next().unwrap_or_default();
+            bail!("cannot write a file: {reason}; make room in the output's folder and in TMPDIR");
+        }
         let _ = std::io::stderr().write_all(&self.messages);
         if let Some(signal) = self.status.signal() {
             bail!("'{}' was ended by signal {signal}", self.program);

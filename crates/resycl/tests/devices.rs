@@ -49,16 +49,17 @@ fn first_use_compiles_once_for_each_target_and_again_after_damage() {
     assert_says(&run(&format!("{baseline} ignore-sigchld")), &[SUM, "on x86-64\n", "1 kernel(s)"]);
     assert_says(&run(baseline), &[SUM, "in the kernel cache"]);
 
-    let entry = cache.join("resycl/kernels").read_dir().unwrap().next().unwrap().unwrap().path();
-    let mut bytes = std::fs::read(&entry).unwrap();
-    *bytes.last_mut().unwrap() ^= 1;
-    std::fs::write(&entry, bytes).unwrap();
+    for entry in cache.join("resycl/kernels").read_dir().unwrap().map(|entry| entry.unwrap().path()) {
+        let mut bytes = std::fs::read(&entry).unwrap();
+        *bytes.last_mut().unwrap() ^= 1;
+        std::fs::write(&entry, bytes).unwrap();
+    }
     assert_says(&run(baseline), &[SUM, "1 kernel(s)"]);
     assert_says(&run(baseline), &[SUM, "in the kernel cache"]);
 
     let native = run("./app");
     assert_eq!(native.contains("in the kernel cache"), native.contains("on x86-64\n"), "{native}");
-    assert_says(&project.succeeds(&format!("{ON_CPU} XDG_CACHE_HOME=/dev/null ./app")), &[SUM, "not caching"]);
+    assert_says(&project.succeeds(&format!("{ON_CPU} XDG_CACHE_HOME=/dev/null ./app")), &[SUM, "no cache"]);
 }
 
 #[test]

@@ -89,6 +89,14 @@ fn info_lists_kernels_globals_and_images() {
     assert_eq!(listing[0]["kernels"][0]["name"], "main::{lambda()#1}");
     assert_eq!(listing[0]["globals"][0], serde_json::json!({ "name": "table", "size": 12 }));
     assert_eq!(listing[0]["images"][0]["target"], "gfx90a:xnack-");
+    assert!(listing[0]["images"][0]["resources"][0]["registers"].as_u64().unwrap() > 0);
+
+    let kernel = "void fill(sycl::queue q, int *p) { q.parallel_for(9, [=](int i) { p[i] = i; }); }";
+    project.write("a.cpp", program(kernel, "int own[500] = {}; own[*p] = 1; *p = own[p[1]];"));
+    project.succeeds(&format!("sycl {EVERY_VENDOR} -c a.cpp"));
+    let text = project.succeeds("resycl-info a.o");
+    let expected = [": vectorised, ", ": not vectorised (it has one", "0 spilled", "2000 bytes private"];
+    assert!(expected.iter().all(|words| text.contains(words)), "{text}");
 }
 
 #[test]

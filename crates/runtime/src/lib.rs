@@ -23,7 +23,11 @@ pub mod program;
 pub mod property;
 pub mod queue;
 pub mod reduction;
+/// cbindgen:ignore
+mod sanitizer;
 pub mod schedule;
 pub mod stream;
+/// cbindgen:ignore
+mod timeline;
 mod trace;
 pub mod usm;

@@ -2,6 +2,8 @@
 
 mod abi;
 mod bench;
+mod dist;
+mod scale;
 
 use std::path::Path;
 
@@ -14,6 +16,8 @@ fn main() -> anyhow::Result<()> {
     match arguments.first().map(String::as_str) {
         Some("abi") => abi::write_header(),
         Some("bench") => bench::run(&arguments[1..]),
-        _ => anyhow::bail!("usage: cargo xtask abi | bench [FILTER...]"),
+        Some("dist") => dist::run(arguments.get(1)),
+        Some("scale") => scale::run(),
+        _ => anyhow::bail!("usage: cargo xtask abi | bench [FILTER...] | dist [FOLDER] | scale"),
     }
 }

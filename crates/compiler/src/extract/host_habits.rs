@@ -28,7 +28,7 @@ const HOST_ATTRIBUTES: &[&str] = &[
 ];
 
 /// Beginnings of the functions whose calls only observe the program.
-const HOOKS: &[&str] = &["__ubsan_handle_", "__sanitizer_", "llvm.instrprof.", "llvm.var.annotation", "llvm.prefetch"];
+const HOOKS: &[&str] = &["__sanitizer_", "llvm.instrprof.", "llvm.var.annotation", "llvm.prefetch"];
 
 /// Checked forms of library functions, each with its plain form and the arguments which that takes.
 const CHECKED_FORMS: &[(&str, &str, &[usize])] = &[

@@ -1,6 +1,6 @@
 //! What device code may not do, an instruction at a time. LLVM would abort on these, or miscompile them.
 
-use crate::names::{BUILTIN_PREFIX, demangle};
+use crate::names::{BUILTIN_PREFIX, UBSAN_PREFIX, demangle};
 use resycl_ir::{Opcode, TypeKind, Value, ValueKind};
 use std::collections::HashSet;
 
@@ -25,6 +25,7 @@ const FORBIDDEN_CALLS: &[(&[&str], &str)] = &[
 pub fn is_provided(symbol: &str) -> bool {
     symbol.starts_with("llvm.")
         || symbol.starts_with(BUILTIN_PREFIX)
+        || symbol.starts_with(UBSAN_PREFIX)
         || matches!(symbol, "printf" | "vprintf" | "__assert_fail")
         || crate::math::provides(symbol)
 }
@@ -40,6 +41,10 @@ pub struct Rules<'a, 'c> {
 impl<'c> Rules<'_, 'c> {
     /// Completes "device code cannot …" if the instruction is forbidden.
     pub fn violation(&mut self, instruction: Value<'c>) -> Option<String> {
+        // The sanitizer's records are mutable, and only a stepwise CPU kernel keeps them.
+        if instruction.callee().is_some_and(|callee| callee.name().starts_with(UBSAN_PREFIX)) {
+            return None;
+        }
         if instruction.is_call()
             && let Some(violation) = self.call_violation(instruction)
         {

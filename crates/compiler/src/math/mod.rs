@@ -34,6 +34,10 @@ impl Library {
         Ok(Self { target: target.clone(), vendor: VendorLibrary::find(target, paths)? })
     }
 
+    pub fn vendor_file(&self) -> Option<&std::path::Path> {
+        self.vendor.as_ref()?.usable_file()
+    }
+
     /// Leaves only internal definitions, and intrinsics that the target can select. The definitions are
     /// `alwaysinline`, except rare slow paths, which are `noinline` and take and return scalars.
     ///

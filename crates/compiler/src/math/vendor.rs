@@ -12,8 +12,8 @@ use std::path::{Path, PathBuf};
 /// The operations for which both vendors' functions keep SYCL's error bounds and special cases.
 const OPERATIONS: &[&str] = &[
     "acos", "acosh", "asin", "asinh", "atan", "atan2", "atanh", "cbrt", "cos", "cosh", "cospi", "erf", "erfc", "exp",
-    "exp10", "exp2", "expm1", "fmod", "hypot", "lgamma", "log", "log10", "log1p", "log2", "pow", "rsqrt", "sin",
-    "sinh", "sinpi", "tan", "tanh", "tgamma",
+    "exp10", "exp2", "expm1", "fmod", "lgamma", "log", "log10", "log1p", "log2", "pow", "rsqrt", "sin", "sinh",
+    "sinpi", "tan", "tanh", "tgamma",
 ];
 
 const LIBDEVICE_PLACES: &[&str] = &["nvvm/libdevice/libdevice.10.bc", "libdevice/libdevice.10.bc", "libdevice.10.bc"];
@@ -66,6 +66,10 @@ impl VendorLibrary {
             library.open(&Context::new(), file).map_err(|error| unusable(file, error))?;
         }
         Ok((!library.files.is_empty()).then_some(library))
+    }
+
+    pub fn usable_file(&self) -> Option<&Path> {
+        self.files.iter().map(PathBuf::as_path).find(|file| self.open(&Context::new(), file).is_ok())
     }
 
     fn open<'c>(&self, context: &'c Context, file: &Path) -> Result<Module<'c>> {

@@ -20,6 +20,10 @@ const PIN: &str = "__resycl_work_group_variable";
 const LOCAL_ID: &str = "__resycl_local_id";
 const BARRIER: &str = "__resycl_group_barrier";
 
+pub fn is_in(module: &Module) -> bool {
+    module.function(KERNEL).is_some()
+}
+
 /// The local id differs between the two scopes, so until [`lower`] one call must not stand in for another.
 pub fn keep_scopes_apart(module: &Module) {
     if let (Some(_), Some(local_id)) = (module.function(KERNEL), module.function(LOCAL_ID)) {
@@ -32,6 +36,9 @@ pub fn keep_scopes_apart(module: &Module) {
 pub fn lower(module: &Module) -> Result<()> {
     let kernels: Vec<Value> = calls_of(module, KERNEL).into_iter().filter_map(Value::function).collect();
     for &function in &kernels {
+        // A debugger's pins would make the closures look shared.
+        super::debugging::unpin(module, Some(function));
+        module.run_function_passes(function, "sroa,dce,sroa", None)?;
         let kernel = Kernel { module, function };
         kernel.pin_work_group_variables();
         kernel.release_identical_copies()?;

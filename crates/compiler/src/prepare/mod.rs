@@ -2,21 +2,27 @@
 
 mod arguments;
 mod atomics;
+pub mod debugging;
 mod hierarchical;
 mod local_memory;
 mod partial_groups;
 mod printf;
+mod private_memory;
 mod work_items;
 
 use crate::gather::Gathered;
 use crate::target::PreparedKernel;
 use crate::{Error, Result, names};
-use resycl_image::{CompiledKernel, Target};
+use resycl_image::{CodeOptions, CompiledKernel, Target};
 use resycl_ir::{Linkage, Module, Place, Value};
 
 const CLEAN_UP: &str = "sroa,early-cse,simplifycfg";
 
-pub fn prepare<'a>(gathered: &'a Gathered<'a>, target: &Target) -> Result<Vec<PreparedKernel<'a>>> {
+pub fn prepare<'a>(
+    gathered: &'a Gathered<'a>,
+    target: &Target,
+    options: &CodeOptions,
+) -> Result<Vec<PreparedKernel<'a>>> {
     let module = &gathered.module;
     let symbols: Vec<String> =
         gathered.kernels.iter().map(|(index, kernel)| names::kernel_symbol(&kernel.name, *index)).collect();
@@ -33,8 +39,20 @@ pub fn prepare<'a>(gathered: &'a Gathered<'a>, target: &Target) -> Result<Vec<Pr
     partial_groups::lower(module, !matches!(target, Target::Nvidia(_)));
     work_items::describe_builtins(module);
     hierarchical::keep_scopes_apart(module);
+    let is_stepwise = options.is_stepwise_on(target);
+    if !is_stepwise || !options.sanitizes_behaviour {
+        debugging::remove_checks(module, debugging::ALL_CHECKS);
+    } else if hierarchical::is_in(module) {
+        debugging::remove_checks(module, debugging::POINTER_CHECKS);
+    }
+    if is_stepwise && options.debuggable {
+        debugging::pin_users_variables(module);
+    }
     inline_everything(module)?;
     hierarchical::lower(module)?;
+    if is_stepwise && options.sanitizes_addresses {
+        debugging::guard_local_memory(module);
+    }
     work_items::make_axes_constant(module);
     atomics::lower(module)?;
     printf::pack_values(module);
@@ -55,7 +73,11 @@ pub fn prepare<'a>(gathered: &'a Gathered<'a>, target: &Target) -> Result<Vec<Pr
     }
     // The kernels are external, so their handles outlive this.
     module.run_passes("function(sroa),globaldce", None)?;
+    debugging::unpin(module, None);
     arguments::check_all_bound(module, &gathered.variables)?;
+    for kernel in &mut prepared {
+        kernel.compiled.unsupported = private_memory::excess(module, kernel.function, target);
+    }
     Ok(prepared)
 }
 

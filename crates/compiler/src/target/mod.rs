@@ -5,6 +5,7 @@ pub mod cpu;
 mod gpu;
 mod messages;
 pub mod nvptx;
+pub mod stepwise;
 
 use crate::Result;
 use resycl_image::{CodeOptions, CompiledKernel, Kernel, Target};

@@ -12,17 +12,17 @@ use crate::process::{self, Finished};
 use crate::source::preamble::{self, SearchPaths};
 use crate::source::{lexer, mentions_device_macro};
 use anyhow::{Context, Result, ensure};
-use resycl_image::{Digest, Hasher};
+use resycl_image::{Digest, Hasher, cache};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeSet;
 use std::ffi::OsString;
-use std::fs::{DirBuilder, File};
-use std::os::unix::fs::{DirBuilderExt, MetadataExt};
+use std::fs::File;
+use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 
 const SOURCE: &str = "sycl/detail/precompiled.hpp";
 /// An entry takes about 20 MB.
-const MAX_ENTRIES: usize = 24;
+const MAX_BYTES: u64 = 512 << 20;
 
 pub struct CachedHeader {
     pub path: PathBuf,
@@ -40,11 +40,11 @@ struct Record {
     identifiers: Vec<u32>,
 }
 
-/// Size, and the seconds and nanoseconds of the last change.
+/// Size, and the seconds and nanoseconds of the last change, which no program can set back.
 type Stamp = (u64, i64, i64);
 
 fn stamp(path: &Path) -> std::io::Result<Stamp> {
-    path.metadata().map(|metadata| (metadata.size(), metadata.mtime(), metadata.mtime_nsec()))
+    path.metadata().map(|metadata| (metadata.size(), metadata.ctime(), metadata.ctime_nsec()))
 }
 
 fn identifier_hash(name: &[u8]) -> u32 {
@@ -129,22 +129,26 @@ impl CachedHeader {
         if let Pass::Device(target) = pass {
             key.field(target.device.to_string());
         }
-        let folder = resycl_image::cache_directory().context("no cache folder")?.join("headers");
+        let folder = cache::open("headers")?;
         let path = folder.join(format!("{}.pch", key.finish()));
         Self::open(&path).or_else(|_| {
-            DirBuilder::new().recursive(true).mode(0o700).create(&folder)?;
             // A parallel build waits for one compiler to make the entry.
             let lock = File::create(path.with_extension("lock"))?;
             lock.lock()?;
             Self::open(&path).or_else(|_| {
-                evict_oldest(&folder)?;
+                cache::trim(&folder, MAX_BYTES)?;
                 Self::build(installation, pass, flags, &path)
             })
         })
     }
 
     fn open(path: &Path) -> Result<Self> {
-        let record: Record = serde_json::from_slice(&std::fs::read(path.with_extension("json"))?)?;
+        let record: Record = {
+            let bytes = std::fs::read(path.with_extension("record"))?;
+            let (digest, json) = bytes.split_first_chunk().context("cut short")?;
+            ensure!(Digest::of(json).0.to_le_bytes() == *digest);
+            serde_json::from_slice(json)?
+        };
         ensure!(stamp(path)? == record.precompiled);
         ensure!(record.inputs.iter().all(|(input, recorded)| stamp(input).is_ok_and(|now| now == *recorded)));
         Ok(Self { path: path.into(), record })
@@ -184,7 +188,8 @@ impl CachedHeader {
             include_names,
             identifiers: BTreeSet::from_iter(identifiers).into_iter().collect(),
         };
-        crate::output::write(&path.with_extension("json"), &serde_json::to_vec(&record)?)?;
+        let json = serde_json::to_vec(&record)?;
+        cache::write(&path.with_extension("record"), &[&Digest::of(&json).0.to_le_bytes(), &json[..]].concat())?;
         Ok(Self { path: path.into(), record })
     }
 }
@@ -200,15 +205,7 @@ impl Record {
 }
 
 fn remove_entry(path: &Path) {
-    for extension in ["json", "pch", "d", "lock"] {
+    for extension in ["record", "pch", "d", "lock"] {
         let _ = std::fs::remove_file(path.with_extension(extension));
     }
-}
-
-fn evict_oldest(folder: &Path) -> Result<()> {
-    let paths = folder.read_dir()?.flatten().map(|entry| entry.path());
-    let mut entries: Vec<PathBuf> = paths.filter(|path| path.extension().is_some_and(|end| end == "pch")).collect();
-    entries.sort_by_cached_key(|path| std::cmp::Reverse(path.metadata().map_or(0, |metadata| metadata.atime())));
-    entries.iter().skip(MAX_ENTRIES - 1).for_each(|path| remove_entry(path));
-    Ok(())
 }

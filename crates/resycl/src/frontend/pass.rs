@@ -4,7 +4,6 @@ use crate::installation::Installation;
 use crate::plan::{Device, DeviceTarget, Flag, response_files};
 use crate::process;
 use anyhow::{Context, Result};
-use resycl_compiler::ANNOTATION_PREFIX;
 use resycl_compiler::target::{amdgcn, nvptx};
 use std::ffi::OsString;
 use std::process::Command;
@@ -46,14 +45,17 @@ impl Pass<'_> {
     /// Of the user's flags, those that this pass gets.
     pub fn user_flags(self, flags: &[Flag]) -> Vec<Flag> {
         let Self::Device(target) = self else { return flags.to_vec() };
-        let shared = flags.iter().filter(|flag| !HOST_ONLY_PREFIXES.iter().any(|prefix| flag.name.starts_with(prefix)));
+        let is_host_only = |flag: &Flag| HOST_ONLY_PREFIXES.iter().any(|prefix| flag.name.starts_with(prefix));
+        let checks_cpu_kernels = |flag: &Flag| flag.name.starts_with("-fsanitize") && !self.is_for_gpu();
+        let shared = flags.iter().filter(|flag| !is_host_only(flag) || checks_cpu_kernels(flag));
         shared.cloned().chain(Flag::group(&target.frontend_options)).collect()
     }
 
     /// The flags that make clang a SYCL compiler for this pass.
     pub fn sycl_flags(self, installation: &Installation) -> Vec<OsString> {
         let mode = if self.is_for_gpu() { "-fsycl-is-device" } else { "-fsycl-is-host" };
-        let external = format!("-DSYCL_EXTERNAL=__attribute__((annotate(\"{ANNOTATION_PREFIX}external\")))");
+        let external =
+            format!("-DSYCL_EXTERNAL=__attribute__((annotate({})))", resycl_compiler::annotation("external"));
         let mut flags: Vec<OsString> = ["-Xclang", mode, "-D__RESYCL_FRONTEND__", &external].map(Into::into).into();
         if let Self::Device(target) = self {
             flags.extend(device_macros(&target.device).into_iter().map(|name| format!("-D{name}").into()));

@@ -1,5 +1,6 @@
 //! What the driver must know of clang's own flags in order to pass them on.
 
+use super::Flag;
 use std::path::Path;
 
 /// Whether the next word is this flag's value rather than an input.
@@ -24,7 +25,7 @@ pub fn is_for_linker(flag: &str) -> bool {
 
 /// Whether the flag asks a question that clang answers without building anything.
 pub fn is_query(flag: &str) -> bool {
-    ["--version", "--help", "-help", "-dumpversion", "-dumpmachine"].contains(&flag)
+    ["--version", "--help-hidden", "-dumpversion", "-dumpmachine"].contains(&flag)
         || flag.trim_start_matches('-').starts_with("print-")
 }
 
@@ -42,4 +43,16 @@ pub fn language_of(path: &str) -> Option<&'static str> {
         "cppm" => "c++-module",
         _ => return None,
     })
+}
+
+pub fn asks_for_debug_info(flags: &[Flag]) -> bool {
+    let is_level = |name: &&String| {
+        ["-g", "-g0", "-g1", "-g2", "-g3", "-glldb"].contains(&name.as_str())
+            || ["-ggdb", "-gdwarf", "-gline-"].iter().any(|prefix| name.starts_with(prefix))
+    };
+    flags.iter().map(|flag| &flag.name).rfind(is_level).is_some_and(|name| name != "-g0" && name != "-ggdb0")
+}
+
+pub fn optimises(flags: &[Flag]) -> bool {
+    flags.iter().rfind(|flag| flag.name.starts_with("-O")).is_some_and(|flag| !["-O0", "-Og"].contains(&&*flag.name))
 }

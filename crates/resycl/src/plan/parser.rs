@@ -5,6 +5,7 @@ use super::{Flag, Input, Plan, Source, Stage, clang_flags, response_files};
 use crate::depfile;
 use anyhow::{Context, Result, bail, ensure};
 use resycl_compiler::CodeSplit;
+use resycl_image::CodeOptions;
 
 /// DPC++ flags that ask for what Resycl always does, or that tune a step it does not have. Each also covers its
 /// `-fno-` form and any `=VALUE`. `docs/flags.md` gives the reasons.
@@ -128,6 +129,10 @@ impl Parser {
                 self.plan.stage = self.plan.stage.min(Stage::DeviceLink);
                 self.needs_sycl = Some(flag.into());
             }
+            ("-fsycl-check-barriers", None) => {
+                self.plan.code_options.checks_barriers = true;
+                self.needs_sycl = Some(flag.into());
+            }
             ("-sycl-std", Some("2020")) => {}
             ("-sycl-std", _) => bail!("{flag} is not supported: Resycl implements -sycl-std=2020"),
             ("-static-libsycl", None) => self.plan.static_runtime = true,
@@ -239,6 +244,8 @@ impl Parser {
             "-fno-fast-math" | "-ffp-model=precise" => options.fast_math = false,
             "-ffp-model=strict" => (options.fast_math, options.no_contraction) = (false, true),
             _ if flag.starts_with("-ffp-contract=") => options.no_contraction = flag == "-ffp-contract=off",
+            _ if let Some(list) = flag.strip_prefix("-fsanitize=") => note_sanitizers(options, list, true),
+            _ if let Some(list) = flag.strip_prefix("-fno-sanitize=") => note_sanitizers(options, list, false),
             _ => {}
         }
     }
@@ -255,6 +262,11 @@ impl Parser {
         self.targets.resolve(&mut plan)?;
         if plan.has_flag("-Xcuda-ptxas") {
             plan.warnings.push("-Xcuda-ptxas has no effect on SYCL kernels".into());
+        }
+        plan.code_options.debuggable =
+            clang_flags::asks_for_debug_info(&plan.flags) && !clang_flags::optimises(&plan.flags);
+        if plan.code_options.checks_barriers && !clang_flags::asks_for_debug_info(&plan.flags) {
+            plan.flags.push(Flag { name: "-gline-tables-only".into(), value: None });
         }
         if plan.device_only {
             plan.stage = plan.stage.min(Stage::Object);
@@ -273,5 +285,19 @@ impl Parser {
             );
         }
         Ok(plan)
+    }
+}
+
+fn note_sanitizers(options: &mut CodeOptions, list: &str, is_wanted: bool) {
+    const FOR_HOST_ONLY: [&str; 9] =
+        ["thread", "memory", "leak", "hwaddress", "safe-stack", "dataflow", "fuzzer", "fuzzer-no-link", "scudo"];
+    for name in list.split(',').filter(|name| !FOR_HOST_ONLY.contains(name)) {
+        match name {
+            "all" => (options.sanitizes_addresses, options.sanitizes_behaviour) = (is_wanted, is_wanted),
+            "address" => options.sanitizes_addresses = is_wanted,
+            "undefined" => options.sanitizes_behaviour = is_wanted,
+            // One of the checks that make up `undefined`.
+            _ => options.sanitizes_behaviour |= is_wanted,
+        }
     }
 }

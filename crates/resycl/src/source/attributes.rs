@@ -6,7 +6,6 @@
 
 use super::lexer::{self, Token};
 use aho_corasick::AhoCorasick;
-use resycl_compiler::ANNOTATION_PREFIX;
 use std::ops::Range;
 use std::sync::LazyLock;
 
@@ -105,7 +104,7 @@ impl AttributeList {
                 Some((_, annotation)) => {
                     found = true;
                     list.annotations.extend(annotation.map(|annotation| {
-                        let name = format!("\"{ANNOTATION_PREFIX}{annotation}\"").into_bytes();
+                        let name = resycl_compiler::annotation(annotation).into_bytes();
                         match arguments {
                             [open, _, .., close] => [&name, &b", "[..], &text[open.end()..close.start]].concat(),
                             _ => name,
@@ -153,8 +152,8 @@ mod tests {
 
     #[test]
     fn each_position_gets_a_spelling_that_clang_takes_there() {
-        let gnu = r#"__attribute__((annotate("resycl.reqd_sub_group_size", f(1, 2))))"#;
-        let standard = r#"[[clang::annotate("resycl.reqd_sub_group_size", f(1, 2))]]"#;
+        let gnu = r#"__attribute__((annotate("resycl.reqd_sub_group_size", 0, f(1, 2))))"#;
+        let standard = r#"[[clang::annotate("resycl.reqd_sub_group_size", 0, f(1, 2))]]"#;
         for (pattern, expected) in [
             ("[=](item i) @ {}", format!("[=](item i) {gnu} {{}}")),
             ("[=](item i) noexcept @ {}", format!("[=](item i) {gnu} noexcept {{}}")),
@@ -169,7 +168,7 @@ mod tests {
     #[test]
     fn other_attributes_stay() {
         let text = respelled("[[nodiscard, sycl::device_has(), sycl::vec_type_hint(int)]] int f();");
-        assert_eq!(text, r#"__attribute__((annotate("resycl.device_has"))) [[nodiscard]] int f();"#);
+        assert_eq!(text, r#"__attribute__((annotate("resycl.device_has", 0))) [[nodiscard]] int f();"#);
         assert_eq!(respell(b"// [[sycl::device_has()]]\n[[other::device_has()]] a[b[device_has]];"), None);
     }
 

@@ -55,6 +55,11 @@ impl Project {
 
     /// Runs `[NAME=VALUE...] PROGRAM ARGUMENT...`, quoted as in a shell. `sycl` stands for `resycl -fsycl`.
     pub fn run(&self, line: &str) -> Outcome {
+        let output = self.command(line).output().unwrap_or_else(|error| panic!("{line}: {error}"));
+        Outcome { line: line.into(), output }
+    }
+
+    pub fn command(&self, line: &str) -> Command {
         let words = shlex::split(line).unwrap();
         let (settings, words) = words.split_at(words.iter().take_while(|word| word.contains('=')).count());
         let mut command = Command::new(match words[0].as_str() {
@@ -69,7 +74,7 @@ impl Project {
             .env("XDG_CACHE_HOME", Path::new(env!("CARGO_TARGET_TMPDIR")).join("cache"))
             .env_remove("LD_LIBRARY_PATH");
         command.envs(settings.iter().filter_map(|setting| setting.split_once('=')));
-        Outcome { line: line.into(), output: command.output().unwrap_or_else(|error| panic!("{line}: {error}")) }
+        command
     }
 
     /// Returns what the command printed.

@@ -180,6 +180,11 @@ pub trait Function: Any + Send + Sync {
     fn max_group_size(&self) -> u64;
     fn private_bytes(&self) -> u64;
 
+    /// The same kernel, for a launch whose local memory has guarded gaps at these distances from its end.
+    fn with_guards(&self, _guards: Vec<usize>) -> Option<Arc<dyn Function>> {
+        None
+    }
+
     /// The most work-groups of a [`Shape::cooperative`] launch.
     fn max_resident_groups(&self, _group_size: u64, _local_bytes: u32) -> Result<u64> {
         Ok(1)

@@ -10,6 +10,7 @@ use crate::program::{self, Arguments, Executable, Geometry, KernelRecord, Specia
 use crate::queue::Queue;
 use crate::schedule::{COUNTER_BYTES, SCRATCH_ALIGN, Step};
 use resycl_image::KernelKind;
+use resycl_image::stepwise_abi::GUARD_BYTES;
 use std::ffi::c_void;
 use std::sync::Arc;
 
@@ -39,6 +40,8 @@ pub struct Kernel {
     geometry: Option<Geometry>,
     needs_root_sync: bool,
     local_bytes: usize,
+    /// Where the gaps between local accessors start, under AddressSanitizer.
+    guards: Vec<usize>,
     scratch_bytes: usize,
     constants: SpecializationConstants,
     bundle: Option<Arc<Bundle>>,
@@ -47,12 +50,17 @@ pub struct Kernel {
 impl Kernel {
     /// Constants and a bundle may be given after the kernel, so this comes last.
     pub fn bind(&mut self, queue: &Queue, steps: &mut [Step]) -> Result<()> {
-        let (Some((record, executable)), [Step::Launch { arguments, .. }]) = (self.launched, steps) else {
+        let (Some((record, executable)), [Step::Launch { function, arguments, .. }]) = (self.launched, steps) else {
             return Ok(());
         };
         if let Some(bundle) = &self.bundle {
             self.constants = bundle.constants_for(record, queue.device())?;
         }
+        if !self.guards.is_empty() && executable.kernel().kind == KernelKind::NdRange {
+            let guarded = function.with_guards(self.guards.iter().map(|start| self.local_bytes - start).collect());
+            *function = guarded.unwrap_or_else(|| Arc::clone(function));
+        }
+        crate::timeline::name_kernel(function, &executable.kernel().name);
         executable.bind(arguments, queue.context(), &self.constants)
     }
 
@@ -140,6 +148,10 @@ impl Handler {
     }
 
     pub fn local_memory(&mut self, bytes: usize, align: usize) -> Result<usize> {
+        if self.kernel.local_bytes > 0 && crate::sanitizer::is_present() && self.queue.device().info().uses_host_memory
+        {
+            self.kernel.guards.push(reserve(&mut self.kernel.local_bytes, GUARD_BYTES, 1)?);
+        }
         reserve(&mut self.kernel.local_bytes, bytes, align)
     }
 

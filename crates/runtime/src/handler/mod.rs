@@ -124,6 +124,7 @@ impl Handler {
     }
 
     pub fn submit(&mut self) -> Result<Arc<Event>> {
+        let _span = crate::timeline::span("submit", || format!("submit {:?}", self.command.unwrap_or_default()));
         self.kernel.bind(&self.queue, &mut self.submission.steps)?;
         self.bind_root_barrier()?;
         self.share_through_mutexes()?;

@@ -37,6 +37,8 @@ pub fn lower(request: &LowerRequest, units: &[&LoadedUnit]) -> Result<Vec<u8>> {
         return Ok(bytes);
     }
     let start = Instant::now();
+    let _span =
+        crate::timeline::span("compile", || format!("compile {} for {}", units[0].unit().source, request.target));
     let input: Vec<_> = [line.as_bytes()].into_iter().chain(units.iter().map(|unit| unit.container.bytes())).collect();
     let bytes = run(&compiler, &input).map_err(failure)?;
     let (count, time) = (request.kernels.len(), start.elapsed());

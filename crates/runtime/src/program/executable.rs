@@ -10,6 +10,9 @@ use smallvec::SmallVec;
 use std::ffi::c_void;
 use std::sync::Arc;
 
+/// On the CPU, where each thread holds a whole work-group's.
+const MAX_GROUP_PRIVATE_BYTES: u64 = 1 << 30;
+
 /// A kernel's one argument.
 /// cbindgen:ignore
 pub type Arguments = SmallVec<[u8; 256]>;
@@ -96,6 +99,11 @@ impl Executable {
         if self.kernel.kind == KernelKind::NdRange {
             self.check_work_groups(geometry).map_err(|reason| self.refusal(ErrorCode::NdRange, reason))?;
             local_size = geometry.local_size;
+        }
+        let private = self.compiled.cpu.map_or(0, |layout| layout.state_bytes(local_size));
+        if private > MAX_GROUP_PRIVATE_BYTES {
+            let reason = format!("a work-group needs {private} bytes of private memory; make it smaller");
+            return Err(self.refusal(ErrorCode::MemoryAllocation, reason));
         }
         let needed = geometry.local_bytes.saturating_add(self.compiled.static_local_bytes.into());
         let available = self.device.info().local_memory;

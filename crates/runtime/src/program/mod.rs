@@ -10,6 +10,7 @@ mod registry;
 mod requirements;
 mod unit;
 
+pub(crate) use cache::KernelCache;
 pub use constants::SpecializationConstants;
 pub use executable::{Arguments, Executable, Geometry};
 pub(crate) use globals::forget_context;

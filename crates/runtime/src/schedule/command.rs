@@ -121,6 +121,7 @@ impl Command {
             if let Some(stream) = stream.filter(|_| !steps.is_empty()) {
                 note(stream.run(&steps).map_err(Into::into));
             }
+            let _span = crate::timeline::span("host", || "host task".into());
             tasks.iter_mut().for_each(|task| _ = note(task()));
         });
         TASK_IS_ENDING.set(true);

@@ -23,6 +23,7 @@ extern "C" fn finish_work() {
     if REGISTERED_BY.load(Relaxed) == std::process::id() {
         workers::wait_until_idle();
         stream::finish_issued_work(|_| true);
+        crate::timeline::write_finished_spans();
         REGISTERED_BY.store(0, Relaxed);
     }
 }

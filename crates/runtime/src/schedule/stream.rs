@@ -55,7 +55,9 @@ impl CountedStream {
     /// Returns the position at which the steps are complete, even if only some of them could be issued.
     pub(super) fn issue(&self, steps: &[Step]) -> (u64, Result<()>) {
         // SAFETY: the invariant of `Step`.
-        let outcome = steps.iter().try_for_each(|step| unsafe { self.backend.enqueue(step.operation()) });
+        let outcome = steps
+            .iter()
+            .try_for_each(|step| unsafe { crate::timeline::enqueue(&self.backend, self.device, step.operation()) });
         (self.issued.fetch_add(1, AcqRel) + 1, outcome)
     }
 

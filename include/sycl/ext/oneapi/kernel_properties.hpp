@@ -97,7 +97,7 @@ template <class Value> struct kernel_property {
   template <T... Values>                                                                                               \
   struct kernel_property<experimental::property_value<experimental::NAME##_key, std::integral_constant<T, Values>...>> \
       : kernel_property<void> {                                                                                        \
-    RESYCL_ANNOTATE("resycl." ATTRIBUTE, static_cast<std::size_t>(Values)...) static void annotate() {}                \
+    RESYCL_ANNOTATE("resycl." ATTRIBUTE, 0, static_cast<std::size_t>(Values)...) static void annotate() {}             \
   };
 RESYCL_ATTRIBUTE_PROPERTY(work_group_size, std::size_t, "reqd_work_group_size")
 RESYCL_ATTRIBUTE_PROPERTY(work_group_size_hint, std::size_t, "work_group_size_hint")

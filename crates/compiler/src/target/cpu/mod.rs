@@ -14,6 +14,8 @@ mod plan;
 mod tests;
 mod vectorise;
 
+pub use plan::sub_group_size;
+
 use super::{LibraryPaths, Lowering, PreparedKernel};
 use crate::{Result, math};
 use analysis::NORMALISE;

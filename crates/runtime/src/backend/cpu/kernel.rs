@@ -1,66 +1,30 @@
-//! Loading CPU images and calling their kernels.
+//! Calling the kernels of CPU images.
 
 use super::hooks;
+use super::shared_object::SharedObject;
+use super::stepwise::StepwiseKernel;
 use super::team::{Pace, Team};
 use crate::backend::{Function, Module, Shape};
 use crate::error::{Error, ErrorCode, Result};
-use crate::memory_file::memory_file;
-use libloading::os::unix::{Library, RTLD_LOCAL, RTLD_NOW};
 use resycl_image::cpu_abi::{Entry, KernelLayout, Launch, MAX_GROUP_SIZE, SCRATCH_ALIGN};
 use resycl_image::{CompiledKernel, KernelKind};
 use smallvec::SmallVec;
 use std::arch::asm;
 use std::cell::Cell;
-use std::fs::{self, File};
-use std::io::{self, Write};
-use std::os::fd::AsRawFd;
-use std::os::unix::fs::MetadataExt;
-use std::path::{Path, PathBuf};
 use std::sync::Arc;
-
-pub struct SharedObject(Library);
-
-impl SharedObject {
-    pub fn load(image: &[u8]) -> Result<Self> {
-        // The first way needs /proc, and a system that lets memory files be executed.
-        Self::load_from_memory(image)
-            .or_else(|error| Self::load_from_temporary_file(image).map_err(|_| error))
-            .map_err(|error| Error::new(ErrorCode::Build, format!("cannot load a CPU image: {error}")))
-    }
-
-    fn load_from_memory(image: &[u8]) -> io::Result<Self> {
-        let file = memory_file(c"resycl-kernels", &[image])?;
-        Self::open(&unique_path(&file)?)
-    }
-
-    fn load_from_temporary_file(image: &[u8]) -> io::Result<Self> {
-        let mut file = tempfile::Builder::new().prefix("resycl-kernels").rand_bytes(16).tempfile()?;
-        file.write_all(image)?;
-        Self::open(file.path())
-    }
-
-    fn open(path: &Path) -> io::Result<Self> {
-        // SAFETY: images have no constructors.
-        unsafe { Library::open(Some(path), RTLD_NOW | RTLD_LOCAL) }.map(Self).map_err(io::Error::other)
-    }
-}
-
-/// glibc answers a path that it has loaded before with the old library, and descriptor numbers are reused.
-/// So the path spells the bits of the file's inode number with components that lead nowhere.
-/// It names the process by its number, because a debugger opens the same path.
-fn unique_path(file: &File) -> io::Result<PathBuf> {
-    let detour = format!("{:b}", file.metadata()?.ino()).replace('0', "/").replace('1', "./");
-    Ok(format!("/proc/{}/fd/{detour}{}", fs::read_link("/proc/self")?.display(), file.as_raw_fd()).into())
-}
 
 impl Module for SharedObject {
     fn function(self: Arc<Self>, kernel: &CompiledKernel, kind: KernelKind) -> Result<Arc<dyn Function>> {
         let missing = || Error::new(ErrorCode::Build, format!("a CPU image lacks the kernel {}", kernel.symbol));
+        let stepwise = kernel
+            .stepwise
+            .map(|layout| StepwiseKernel::find(&self, kernel, layout).ok_or_else(missing))
+            .transpose()?;
         // SAFETY: an image exports each kernel as an `Entry`, which stays valid while the module is kept.
         let entry = *unsafe { self.0.get::<Entry>(kernel.symbol.as_bytes()) }.map_err(|_| missing())?;
         let layout = kernel.cpu.filter(|layout| layout.lanes != 0).ok_or_else(missing)?;
         let argument_align = kernel.arguments.align.max(1) as usize;
-        Ok(Arc::new(CpuKernel { entry, kind, layout, argument_align, pace: Pace::unknown(), _module: self }))
+        Ok(Arc::new(CpuKernel { entry, kind, layout, argument_align, pace: Pace::unknown(), stepwise, module: self }))
     }
 }
 
@@ -70,7 +34,9 @@ pub struct CpuKernel {
     layout: KernelLayout,
     argument_align: usize,
     pace: Pace,
-    _module: Arc<SharedObject>,
+    /// With this, `entry` has another type and is not called.
+    stepwise: Option<StepwiseKernel>,
+    module: Arc<SharedObject>,
 }
 
 impl Function for CpuKernel {
@@ -78,7 +44,15 @@ impl Function for CpuKernel {
         MAX_GROUP_SIZE
     }
 
+    fn with_guards(&self, guards: Vec<usize>) -> Option<Arc<dyn Function>> {
+        let stepwise = Some(StepwiseKernel { guards, ..*self.stepwise.as_ref()? });
+        Some(Arc::new(Self { stepwise, pace: Pace::unknown(), module: Arc::clone(&self.module), ..*self }))
+    }
+
     fn max_resident_groups(&self, _group_size: u64, _local_bytes: u32) -> Result<u64> {
+        if self.stepwise.is_some() {
+            return Ok(1);
+        }
         Ok(std::thread::available_parallelism().map_or(1, |cores| cores.get() as u64))
     }
 
@@ -106,6 +80,10 @@ impl CpuKernel {
         let start = storage.as_ptr().align_offset(self.argument_align);
         storage[start..][..arguments.len()].copy_from_slice(arguments);
         let arguments = &storage[start..];
+        if let Some(stepwise) = &self.stepwise {
+            let _environment = StandardFloats::enter();
+            return stepwise.run(shape, arguments);
+        }
 
         let local_bytes = (local_bytes as usize).next_multiple_of(SCRATCH_ALIGN);
         let scratch_bytes = local_bytes + state_bytes as usize;

@@ -16,8 +16,9 @@ const STAGGER_STEPS: usize = 16;
 /// The least work that a thread takes from a copy or a fill.
 const BLOCK_BYTES: usize = 16 << 10;
 
+/// A sanitizer would not see an overrun into the slack around a large array.
 fn is_large(size: usize) -> bool {
-    size >= 2 * HUGE_PAGE
+    size >= 2 * HUGE_PAGE && !crate::sanitizer::is_present()
 }
 
 fn layout(size: usize, align: usize) -> Option<Layout> {

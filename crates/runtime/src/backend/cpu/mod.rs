@@ -5,6 +5,8 @@ mod kernel;
 mod machine;
 pub mod memory;
 mod pool;
+mod shared_object;
+mod stepwise;
 mod stopwatch;
 mod stream;
 mod team;
@@ -48,7 +50,7 @@ impl Device for Cpu {
     }
 
     fn load(&self, image: &[u8]) -> Result<Arc<dyn Module>> {
-        Ok(Arc::new(kernel::SharedObject::load(image)?))
+        Ok(Arc::new(shared_object::SharedObject::load(image)?))
     }
 
     fn allocate(&self, _kind: MemoryKind, size: usize, align: usize) -> Result<NonNull<u8>> {

@@ -1,6 +1,10 @@
-//! Shows or extracts the device code in an object, archive, library or program.
+//! Shows or extracts the device code in an object, archive, library or program, or checks the installation.
+
+mod installation;
+mod resources;
 
 use anyhow::{Context, Result, bail};
+use resources::Resources;
 use resycl::containers::DeviceSections;
 use resycl_compiler::demangle;
 use resycl_image::{Container, Image, KernelKind, Target, Unit, VariableKind};
@@ -8,9 +12,9 @@ use std::collections::HashMap;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
-const USAGE: &str = "usage: resycl-info FILE [--json] [--extract DIR]
+const USAGE: &str = "usage: resycl-info [FILE [--json] [--extract DIR]]
 
-Lists the kernels, device globals and images in FILE.
+Lists the kernels, device globals and images in FILE. With no file, checks the installation.
   --json         print the same as JSON
   --extract DIR  write each image as DIR/NAME.PROCESSOR.ptx, .hsaco or .so, and the device IR as .bc";
 
@@ -29,6 +33,9 @@ fn run() -> Result<()> {
             _ if file.is_none() && !argument.to_string_lossy().starts_with('-') => file = Some(PathBuf::from(argument)),
             _ => bail!("unexpected argument {argument:?}\n{USAGE}"),
         }
+    }
+    if file.is_none() && !json && folder.is_none() {
+        return installation::check();
     }
     let file = file.with_context(|| format!("no file is named\n{USAGE}"))?;
     let sections = DeviceSections::read(&file)?;
@@ -76,6 +83,11 @@ fn group_by_source<'a>(containers: &'a [Container<'a>]) -> Vec<SourceFile<'a>> {
     containers.iter().filter_map(file).collect()
 }
 
+fn resources_in(holder: &Container, image: &Image) -> Vec<Resources> {
+    let code = holder.blob(&image.blob).unwrap_or_default();
+    image.kernels.iter().map(|kernel| Resources::of(kernel, &image.target, code)).collect()
+}
+
 fn ir_name(target: Option<&Target>) -> &str {
     target.map_or("portable", Target::processor)
 }
@@ -102,20 +114,24 @@ impl SourceFile<'_> {
         lines.extend(
             self.unit.ir.iter().map(|ir| format!("  IR: {} ({} bytes)", ir_name(ir.target.as_ref()), ir.blob.size)),
         );
-        for (_, image) in &self.images {
-            let kernels: Vec<String> = image.kernels.iter().map(|kernel| kernel.index.to_string()).collect();
-            lines.push(format!("  image: {} ({} bytes, kernels {})", image.target, image.blob.size, kernels.join(" ")));
-            for kernel in &image.kernels {
-                lines.extend(
-                    kernel.unsupported.iter().map(|why| format!("    kernel {} is unsupported: {why}", kernel.index)),
-                );
+        for &(holder, image) in &self.images {
+            lines.push(format!("  image: {} ({} bytes)", image.target, image.blob.size));
+            for (kernel, resources) in image.kernels.iter().zip(resources_in(holder, image)) {
+                lines.push(format!("    kernel {}: {}", kernel.index, resources.describe(kernel)));
             }
         }
         lines
     }
 
     fn json(&self) -> serde_json::Value {
-        let image = |(_, image): &(_, &Image)| serde_json::json!({ "target": image.target.to_string(), "size": image.blob.size, "kernels": image.kernels });
+        let image = |&(holder, image): &(_, &Image)| {
+            serde_json::json!({
+                "target": image.target.to_string(),
+                "size": image.blob.size,
+                "kernels": image.kernels,
+                "resources": resources_in(holder, image),
+            })
+        };
         serde_json::json!({
             "source": self.unit.source,
             "kernels": self.unit.kernels,

@@ -1,0 +1,25 @@
+# Answers find_package(IntelSYCL), for projects that were written for DPC++.
+
+get_filename_component(_resycl_package "${CMAKE_CURRENT_LIST_FILE}" REALPATH)
+get_filename_component(_resycl_packages "${_resycl_package}/../.." ABSOLUTE)
+include("${_resycl_packages}/Resycl/ResyclConfig.cmake")
+if(NOT Resycl_IS_COMPILER)
+  return()
+endif()
+
+set(SYCL_COMPILER "${CMAKE_CXX_COMPILER}")
+set(SYCL_IMPLEMENTATION_ID Resycl)
+set(SYCL_FLAGS -fsycl)
+set(SYCL_INCLUDE_DIR "${Resycl_PREFIX}/include")
+set(SYCL_INCLUDE_SYCL_DIR "${SYCL_INCLUDE_DIR}/sycl")
+set(SYCL_LIBRARY_DIR "${Resycl_PREFIX}/lib")
+set(SYCL_LIBRARY "${SYCL_LIBRARY_DIR}/libsycl.so")
+foreach(_resycl_name LANGUAGE COMPILER)
+  file(STRINGS "${SYCL_INCLUDE_SYCL_DIR}/version.hpp" _resycl_line REGEX "^#define _*SYCL_${_resycl_name}_VERSION ")
+  string(REGEX MATCH "[0-9]+" SYCL_${_resycl_name}_VERSION "${_resycl_line}")
+endforeach()
+
+if(NOT TARGET IntelSYCL::SYCL_CXX)
+  add_library(IntelSYCL::SYCL_CXX INTERFACE IMPORTED)
+  target_link_libraries(IntelSYCL::SYCL_CXX INTERFACE Resycl::SYCL)
+endif()
