@@ -53,6 +53,15 @@ inline uint16_t to_narrow_float(double x, int narrow_fraction_bits) {
   return sign | at_most(((rounded.unit - lowest) << narrow_fraction_bits) + int(rounded.count), infinite);
 }
 
+inline float to_bfloat16(float x) {
+#ifdef __NVPTX__
+  return static_cast<__bf16>(x);
+#else
+  const auto bits = __builtin_bit_cast(uint32_t, x);
+  return from_bits<float>(pick(is_nan(x), bits | 0x400000, bits + 0x7fff + (bits >> 16 & 1)) & 0xffff0000);
+#endif
+}
+
 inline float from_half(uint16_t bits) {
   const uint32_t shifted = uint32_t(bits & 0x7fff) << 13;
   const bool is_special = (bits & 0x7c00) == 0x7c00;

@@ -57,6 +57,7 @@ FOR_ALL(BOTH_PRECISIONS, PACKED_UNARY, casin, cacos, catan, casinh, cacosh, cata
 FOR_ALL(BOTH_PRECISIONS, PACKED_BINARY, multiply, divide, cpow)
 FOR_ALL(FLOAT_ONLY, UNARY, native_sin, native_cos, native_tan, native_exp, native_exp2, native_exp10)
 FOR_ALL(FLOAT_ONLY, UNARY, native_log, native_log2, native_log10, native_sqrt, native_rsqrt, native_recip)
+FOR_ALL(FLOAT_ONLY, UNARY, to_bfloat16)
 FOR_ALL(FLOAT_ONLY, BINARY, native_divide, native_powr)
 // clang-format on
 

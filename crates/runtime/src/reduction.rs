@@ -6,6 +6,9 @@ use crate::device::Device;
 /// Fewer work-groups run where their totals would take more memory than this.
 const MOST_SCRATCH_BYTES: usize = 4 << 20;
 
+/// `reduction/domain.hpp` agrees.
+const GPU_ROUNDS_AT_ONCE: usize = 8;
+
 #[repr(C)]
 #[derive(Debug, PartialEq, Eq)]
 pub struct ReductionPlan {
@@ -19,10 +22,16 @@ impl ReductionPlan {
     fn new(device: &DeviceInfo, ids: usize, bytes_per_group: usize) -> Self {
         // A CPU's group is a multiple of every sub-group size. A GPU's fits however many registers the kernel uses.
         // Each unit gets several times the groups that it can run at once, so that none idles for long at the end.
-        let (group_size, groups_per_unit) = if device.is_cpu { (64, 4) } else { (256, 32) };
+        let (group_size, groups_per_unit) = if device.is_cpu { (64, 4) } else { (256, 8) };
         let filling = device.compute_units as usize * groups_per_unit;
         let most_groups = filling.min(MOST_SCRATCH_BYTES / bytes_per_group.max(1)).max(1);
         let rounds = ids.div_ceil(most_groups * group_size).max(1);
+        // A GPU takes several rounds at once, and any that are left over one at a time.
+        let rounds = if !device.is_cpu && rounds > GPU_ROUNDS_AT_ONCE {
+            rounds.next_multiple_of(GPU_ROUNDS_AT_ONCE)
+        } else {
+            rounds
+        };
         // Even an empty range needs a group, to write the results.
         Self { groups: ids.div_ceil(rounds * group_size).max(1), group_size, rounds }
     }

@@ -23,6 +23,9 @@ RESYCL_MATH_BUILTINS(f32, float)
 RESYCL_MATH_BUILTINS(f64, double)
 #undef RESYCL_MATH_BUILTINS
 
+// The nearest bfloat16, with ties to even.
+RESYCL_BUILTIN(float __resycl_to_bfloat16_f32(float))
+
 // As fast as the target can, at the accuracy that it has.
 RESYCL_BUILTIN(float __resycl_native_sin_f32(float))
 RESYCL_BUILTIN(float __resycl_native_cos_f32(float))

@@ -1,8 +1,7 @@
 // Reductions over a group.
 #pragma once
 
-#include <sycl/group/exchange.hpp>
-#include <sycl/group/known_identity.hpp>
+#include <sycl/group/butterfly.hpp>
 
 namespace sycl {
 namespace detail {
@@ -44,6 +43,16 @@ T reduce_range(Group g, Pointer first, std::ptrdiff_t length, Operation operatio
 
 template <class Group, class T, class BinaryOperation, detail::if_group<Group> = 0>
 T reduce_over_group(Group g, T x, BinaryOperation operation) {
+  if constexpr (detail::suits_butterfly<T, BinaryOperation>) {
+    if (detail::group_suits_butterfly()) {
+      x = detail::butterfly(x, __resycl_sub_group_size(), operation);
+      if constexpr (detail::is_sub_group<Group>)
+        return x;
+      else
+        return detail::combine_offers(x, __resycl_lane() == 0, detail::size_of(g) / __resycl_sub_group_size(),
+                                      operation);
+    }
+  }
   return detail::reduce_first<Group>(x, detail::size_of(g), operation);
 }
 

@@ -1,8 +1,7 @@
 // Prefix sums over a group.
 #pragma once
 
-#include <sycl/group/exchange.hpp>
-#include <sycl/group/known_identity.hpp>
+#include <sycl/group/butterfly.hpp>
 
 namespace sycl {
 namespace detail {
@@ -10,16 +9,15 @@ namespace detail {
 // The inclusive scan of the caller's sub-group.
 template <class T, class Operation> T scan_lanes(T x, Operation operation) {
   for (std::uint32_t distance = 1; distance < __resycl_sub_group_size(); distance *= 2) {
-    const T earlier = shuffle(x, __resycl_lane() - distance);
+    const T earlier = shuffle(x, __resycl_lane() >= distance ? __resycl_lane() - distance : __resycl_lane());
     if (__resycl_lane() >= distance) x = static_cast<T>(operation(earlier, x));
   }
   return x;
 }
 
-// Combines the totals of the sub-groups before the caller's, all of which are full. The first gets `scanned` back.
+// Combines the totals of the sub-groups before the caller's, all of which are full. The first gets nothing of use.
 template <class T, class Operation> T earlier_sub_groups(T scanned, Operation operation) {
-  return combine_sub_groups(scanned, __resycl_lane() == __resycl_sub_group_size() - 1, __resycl_sub_group_id(),
-                            operation);
+  return combine_offers(scanned, __resycl_lane() == __resycl_sub_group_size() - 1, __resycl_sub_group_id(), operation);
 }
 
 template <class T, class Operation> constexpr T scan_identity() {

@@ -1,8 +1,7 @@
 // any_of, all_of and none_of.
 #pragma once
 
-#include <sycl/group/exchange.hpp>
-#include <sycl/group/functional.hpp>
+#include <sycl/group/butterfly.hpp>
 
 namespace sycl {
 
@@ -11,8 +10,8 @@ template <class Group, detail::if_group<Group> = 0> bool any_of_group(Group g, b
   if constexpr (detail::is_sub_group<Group>)
     return in_sub_group;
   else
-    return detail::combine_sub_groups<std::uint32_t>(in_sub_group, __resycl_lane() == 0,
-                                                     detail::sub_groups_holding(detail::size_of(g)), bit_or<>()) != 0;
+    return detail::combine_offers<std::uint32_t>(in_sub_group, __resycl_lane() == 0,
+                                                 detail::sub_groups_holding(detail::size_of(g)), bit_or<>()) != 0;
 }
 template <class Group, detail::if_group<Group> = 0> bool all_of_group(Group g, bool predicate) noexcept {
   return !sycl::any_of_group(g, !predicate);

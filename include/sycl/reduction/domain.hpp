@@ -59,7 +59,7 @@ template <int Dimensions, class Offset> struct range_domain {
 
     if constexpr (Dimensions == 1) {
       // Several rounds at once keep more loads in flight.
-      constexpr std::size_t unrolled = 4;
+      const std::size_t unrolled = on_cpu ? 4 : 8;
       for (; next + unrolled * width <= end; next += unrolled * width)
         for (std::size_t round = 0; round < unrolled; ++round) call(next + round * width + member);
     } else if (const std::size_t row_length = extent[Dimensions - 1]; row_length >= width) {

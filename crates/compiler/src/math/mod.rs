@@ -10,15 +10,22 @@ mod rewrite;
 mod strict;
 mod vendor;
 
+pub use vendor::cuda_installations;
+
 use crate::Result;
 use crate::target::LibraryPaths;
 use resycl_image::{CodeOptions, Target};
-use resycl_ir::Module;
+use resycl_ir::{Module, Value};
 use vendor::VendorLibrary;
 
 /// Whether device code may call this function without defining it.
 pub fn provides(name: &str) -> bool {
     names::library_function(name).is_some()
+}
+
+/// Whether a function is one of the library's, or an intrinsic that stands for one.
+pub fn is_math(function: Value) -> bool {
+    function.intrinsic_name().map_or_else(|| provides(&function.name()), |name| names::intrinsic(&name).is_some())
 }
 
 /// The math library of one target.

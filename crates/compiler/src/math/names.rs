@@ -133,6 +133,7 @@ fn floating_point_function(name: &str, precision: &str) -> Option<Meaning> {
 
 fn sycl_builtin(name: &str) -> Option<&'static str> {
     match name.strip_prefix("__resycl_")?.rsplit_once('_')? {
+        ("to_bfloat16", "f32") => Some("to_bfloat16"),
         (name, "f32") => find(SYCL_ONLY, name).or_else(|| find(APPROXIMATE, name)),
         (name, "f64") => find(SYCL_ONLY, name),
         _ => None,

@@ -42,6 +42,12 @@ fn installations(variables: &[&str], programs: &[&str], usual: &[&str]) -> Vec<P
     named.chain(with_program).chain(usual.iter().map(PathBuf::from)).collect()
 }
 
+/// Where CUDA may be installed, best first.
+pub fn cuda_installations() -> Vec<PathBuf> {
+    let usual = ["/usr/local/cuda", "/usr/lib/cuda", "/usr/lib/nvidia-cuda-toolkit"];
+    installations(&["CUDA_HOME", "CUDA_PATH"], &["nvcc", "ptxas"], &usual)
+}
+
 impl VendorLibrary {
     pub fn find(target: &Target, paths: &LibraryPaths) -> Result<Option<Self>> {
         let (named, places) = match (target, &paths.rocm_device_libraries) {
@@ -53,10 +59,7 @@ impl VendorLibrary {
         };
         let roots = match (named, target) {
             (Some(folder), _) => vec![folder.clone()],
-            (None, Target::Nvidia(_)) => {
-                let usual = ["/usr/local/cuda", "/usr/lib/cuda", "/usr/lib/nvidia-cuda-toolkit"];
-                installations(&["CUDA_HOME", "CUDA_PATH"], &["nvcc", "ptxas"], &usual)
-            }
+            (None, Target::Nvidia(_)) => cuda_installations(),
             (None, _) => installations(&["ROCM_PATH"], &["hipcc"], &["/opt/rocm", "/usr/lib/x86_64-linux-gnu"]),
         };
         let library = Self { target: target.clone(), files: files_under(roots, places), is_named: named.is_some() };

@@ -1,6 +1,7 @@
-// sycl_ext_oneapi_bfloat16: the top 16 bits of a float. Integer arithmetic converts it, so it works on every device.
+// sycl_ext_oneapi_bfloat16: the top 16 bits of a float. It works on every device.
 #pragma once
 
+#include <sycl/detail/math_builtins.hpp>
 #include <sycl/scalar/half.hpp>
 #include <sycl/vector/shape.hpp>
 
@@ -23,6 +24,11 @@ class bfloat16 : public sycl::detail::narrow::narrow_float<bfloat16> {
   static constexpr int dropped_bits = 16;
 
   static constexpr std::uint16_t round_to_nearest_even(float value) noexcept {
+    if (!__builtin_is_constant_evaluated()) {
+      if (__resycl_is_device())
+        return static_cast<std::uint16_t>(__builtin_bit_cast(std::uint32_t, __resycl_to_bfloat16_f32(value)) >>
+                                          dropped_bits);
+    }
     constexpr std::uint32_t sign = 0x80000000, infinity = 0x7f800000, quiet = 0x00400000, below_tie = 0x7fff;
     const auto bits = __builtin_bit_cast(std::uint32_t, value);
     const bool is_nan = (bits & ~sign) > infinity;

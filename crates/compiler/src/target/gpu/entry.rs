@@ -1,46 +1,48 @@
 //! Moves a prepared kernel's body into its entry point.
 
 use super::geometry::Geometry;
-use super::{Blocks, Gpu, interleave, spaces};
+use super::items::Items;
+use super::{Blocks, Gpu, spaces};
 use crate::target::PreparedKernel;
 use resycl_image::KernelKind;
 use resycl_image::gpu_abi::KernelLayout;
-use resycl_ir::{Builder, IntPredicate, Module, Opcode, Value};
+use resycl_ir::{Builder, ControlFlow, Module, Opcode, Value};
 
-pub fn define<G: Gpu>(module: &Module, entry: Value, kernel: &PreparedKernel, layout: KernelLayout) {
-    let KernelLayout { items_per_thread, checked_axes, .. } = layout;
-    let body = kernel.function;
-    spaces::mark_argument_pointers(body);
-    let (first_block, instructions) = (body.blocks()[0], body.instructions());
+pub fn define<'c, G: Gpu>(
+    module: &Module<'c>,
+    entry: Value<'c>,
+    kernel: &PreparedKernel<'c>,
+    layout: KernelLayout,
+    items: Option<Items<'c>>,
+) {
+    let (context, body) = (module.context(), kernel.function);
+    let (body_blocks, instructions) = (ControlFlow::new(body).blocks().to_vec(), body.instructions());
     let builder = Builder::at_end(entry.append_block("start"));
     body.move_body_to(entry);
     // An alloca is part of the frame, and can become registers, only in a function's first block.
-    for instruction in first_block.instructions() {
+    for instruction in body_blocks[0].instructions() {
         if instruction.is(Opcode::Alloca) && instruction.operand(0).is_constant() {
             builder.insert(instruction);
         }
     }
-    let generic = module.context().pointer(spaces::GENERIC);
+    let generic = context.pointer(spaces::GENERIC);
     body.parameter(0).replace_all_uses_with(builder.address_space_cast(entry.parameter(0), generic));
 
     let (blocks, lanes) = (Blocks::of(kernel.source), kernel.compiled.sub_group_size);
-    let mut geometry = Geometry::read::<G>(&builder, entry.parameter(1), blocks, lanes, items_per_thread);
+    let read_geometry = |index_type| Geometry::read::<G>(&builder, entry.parameter(1), blocks, lanes, index_type);
+    let mut geometry = read_geometry(context.i64());
     if kernel.source.kind == KernelKind::Range {
-        skip_outside_range(&builder, &geometry, checked_axes);
+        let is_checked_later = |axis| items.as_ref().is_some_and(|items| items.axis == axis);
+        let axes = (0..layout.checked_axes as usize).filter(|&axis| !is_checked_later(axis));
+        skip_outside_range(&builder, &geometry, axes);
     }
-    let resolve_builtins = |geometry: &Geometry| {
-        for &call in &instructions {
-            geometry.resolve(call).into_iter().for_each(|value| call.replace_with(value));
-        }
-    };
-    if items_per_thread == 1 {
-        builder.branch(first_block);
-        resolve_builtins(&geometry);
+    if let Some(items) = items {
+        geometry = items.build(&builder, &body_blocks, &geometry, &read_geometry(context.i32()));
     } else {
-        let items = interleave::Items::new(&geometry, first_block, items_per_thread);
-        geometry.global_id[0] = items.current_id();
-        resolve_builtins(&geometry);
-        items.finish(&builder);
+        builder.branch(body_blocks[0]);
+    }
+    for call in instructions {
+        geometry.resolve(call).into_iter().for_each(|value| call.replace_with(value));
     }
 }
 
@@ -51,14 +53,11 @@ pub fn axes_used(body: Value) -> u32 {
     last.unwrap_or(0) as u32 + 1
 }
 
-/// The blocks at the edges of a range reach beyond it.
-fn skip_outside_range<'c>(builder: &Builder<'c>, geometry: &Geometry<'c>, axes: u32) {
+fn skip_outside_range<'c>(builder: &Builder<'c>, geometry: &Geometry<'c>, axes: impl Iterator<Item = usize>) {
     let entry = builder.block().function();
     let (inside, outside) = (entry.append_block("inside"), entry.append_block("outside"));
-    let mut is_inside = builder.context().const_bool(true);
-    for (&id, size) in geometry.global_id.iter().zip(geometry.global_size).take(axes as usize) {
-        is_inside = builder.and(is_inside, builder.icmp(IntPredicate::Ult, id, size));
-    }
+    let always = builder.context().const_bool(true);
+    let is_inside = axes.fold(always, |so_far, axis| builder.and(so_far, geometry.is_inside(builder, axis)));
     builder.branch_if(is_inside, inside, outside);
     Builder::at_end(outside).ret_void();
     builder.position_at_end(inside);

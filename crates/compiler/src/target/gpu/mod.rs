@@ -4,15 +4,16 @@
 //! that covers global, local and private memory, and faster instructions for an access whose space is known. So
 //! lowering says where each pointer comes from, and LLVM infers the rest. [`resycl_image::gpu_abi`] has the launch.
 
+mod copies;
 mod entry;
 mod geometry;
-mod interleave;
+mod items;
 mod pipeline;
 pub mod spaces;
 #[cfg(test)]
 mod tests;
 
-pub use pipeline::{check_complete, link_libraries, optimise, simplify};
+pub use pipeline::{check_complete, link_formed_calls, link_libraries, optimise, simplify};
 
 use super::PreparedKernel;
 use crate::Result;
@@ -25,6 +26,8 @@ pub trait Gpu {
     /// The intrinsics for a thread's place in its block and a block's in its grid, less the final `x`, `y` or `z`.
     const THREAD_ID: &str;
     const BLOCK_ID: &str;
+    /// The intrinsic for a thread's place in its sub-group, where that is better than arithmetic on its id.
+    const LANE: Option<&str> = None;
     /// The address space of a kernel's parameters, and the attribute that passes one by value.
     const PARAMETER_SPACE: u32;
     const PARAMETER_ATTRIBUTE: &str;
@@ -70,12 +73,16 @@ pub fn build_entries<G: Gpu>(gpu: &G, module: &Module, kernels: &mut [PreparedKe
         if kernel.compiled.unsupported.is_none() {
             let mut layout = kernel.compiled.gpu.unwrap_or_default();
             layout.checked_axes = entry::axes_used(kernel.function);
-            if kernel.source.kind == KernelKind::Range && layout.checked_axes == 1 {
-                layout.items_per_thread = interleave::items_per_thread(module, kernel.function);
+            spaces::mark_argument_pointers(kernel.function);
+            copies::widen(kernel.function);
+            layout.diverges = items::diverges(kernel.function);
+            let items = items::choose(kernel.function, &module.data_layout());
+            if let Some(items) = &items {
+                (layout.items_per_thread, layout.item_axis) = (items.count, items.axis as u32);
             }
             kernel.compiled.gpu = Some(layout);
             let entry = declare_entry(gpu, module, kernel);
-            entry::define::<G>(module, entry, kernel, layout);
+            entry::define::<G>(module, entry, kernel, layout, items);
         }
         kernel.function.erase();
     }

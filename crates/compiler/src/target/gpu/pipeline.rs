@@ -7,8 +7,11 @@ use resycl_ir::{CallingConvention, FastMath, Module, Opcode, PassOptions, Place,
 
 /// Removes the short loops and the copies of closures that hide what a kernel reads from its arguments.
 pub fn simplify(module: &Module, machine: &TargetMachine) -> Result<()> {
-    const TIDY: &str = "sroa,early-cse,instcombine<no-verify-fixpoint>,simplifycfg";
-    let passes = format!("function({TIDY},loop(loop-rotate,indvars,loop-deletion,loop-unroll-full),{TIDY})");
+    // A GPU runs a few instructions in vain sooner than it takes a second branch.
+    const TIDY: &str = "sroa,early-cse,instcombine<no-verify-fixpoint>,simplifycfg<bonus-inst-threshold=4>";
+    const UNROLL: &str = "loop(loop-rotate,indvars,loop-deletion,loop-unroll-full)";
+    // An outer loop may be short enough only once the copies of its inner one are tidied.
+    let passes = format!("function({TIDY},{UNROLL},{TIDY},{UNROLL},{TIDY})");
     Ok(module.run_passes(&passes, Some(machine))?)
 }
 
@@ -67,8 +70,16 @@ pub fn optimise(module: &Module, machine: &TargetMachine, math: &math::Library, 
     let level = if options.unoptimised { "O1" } else { "O3" };
     let passes = PassOptions { vectorize_loops: false, interleave_loops: false, ..PassOptions::default() };
     module.run_passes_with(&format!("default<{level}>,function(infer-address-spaces)"), Some(machine), passes)?;
+    link_formed_calls(module, machine, math, options)
+}
 
-    // The optimiser may have formed new calls, such as `exp2` from `pow`.
+/// The optimiser may have formed new calls, such as `exp2` from `pow`.
+pub fn link_formed_calls(
+    module: &Module,
+    machine: &TargetMachine,
+    math: &math::Library,
+    options: &CodeOptions,
+) -> Result<()> {
     let before = definitions(module).len();
     math.link(module, options)?;
     if definitions(module).len() > before { inline_and_infer_spaces(module, machine) } else { Ok(()) }

@@ -5,7 +5,9 @@ use crate::target::amdgcn::{self, Amdgcn};
 use crate::target::nvptx::{self, Nvptx};
 use crate::target::{LibraryPaths, Lowering, PreparedKernel};
 use object::{Object, ObjectSymbol};
-use resycl_image::{ArgumentLayout, CodeOptions, CompiledKernel, Kernel, KernelAttributes, KernelKind, NvidiaTarget};
+use resycl_image::{
+    ArgumentLayout, CodeOptions, CompiledKernel, Kernel, KernelAttributes, KernelKind, NvidiaImage, NvidiaTarget,
+};
 use resycl_ir::{AMDGCN_PROCESSORS, Context, Module, NVPTX_PROCESSORS};
 use std::process::Command;
 
@@ -34,6 +36,7 @@ declare void @__resycl_group_barrier()
 declare void @__resycl_sub_group_barrier()
 declare i32 @__resycl_lane()
 declare i32 @__resycl_memory_kind(ptr)
+declare i32 @__resycl_shuffle_32(i32, i32)
 declare i64 @__resycl_shuffle_64(i64, i32)
 declare i64 @__resycl_ballot(i1)
 declare i32 @__resycl_printf(ptr, ptr)
@@ -110,7 +113,7 @@ fn lower(processor: &str, body: &str, sources: &[Kernel]) -> Result<Lowered> {
 impl Lowered {
     fn assembly(&self) -> String {
         if !self.image.starts_with(b"\x7fELF") {
-            return String::from_utf8(self.image.clone()).unwrap();
+            return String::from_utf8(NvidiaImage::parse(&self.image).ptx.into()).unwrap();
         }
         let file = tempfile::NamedTempFile::new().unwrap();
         std::fs::write(&file, &self.image).unwrap();
@@ -162,6 +165,58 @@ fn a_short_range_kernel_loads_for_several_items_before_it_stores() {
 
     let atomic = lower("sm_80", "atomicrmw add ptr %to, i32 %value monotonic", &[kernel(KernelKind::Range)]).unwrap();
     assert_eq!(atomic.kernels[0].gpu.unwrap().items_per_thread, 1);
+}
+
+#[test]
+fn work_items_share_a_thread_only_if_they_can_start_again_where_they_part() {
+    let items = |body: &str| lower_nd_range("sm_90", body).kernels[0].gpu.unwrap().items_per_thread;
+    let store_if = |test: &str| {
+        format!("%test = icmp {test}\n br i1 %test, label %yes, label %no\n yes: {COPY}\n br label %no\n no:")
+    };
+    assert_eq!(items(&store_if("ult i64 %id, 1000")), 4);
+    assert_eq!(items(&store_if("ult i32 %value, 1000")), 1);
+    assert_eq!(items(&format!("store i32 0, ptr %in\n{}", store_if("ult i64 %id, 1000"))), 1);
+    assert_eq!(items(&format!("call void @__resycl_group_barrier()\n{COPY}")), 1);
+}
+
+#[test]
+fn a_small_structure_is_copied_in_wide_pieces() {
+    let body = "call void @llvm.memcpy(ptr align 16 %out, ptr align 16 %in, i64 32, i1 false)";
+    lower_nd_range("sm_90", body)
+        .check(&["ld.global.v", "ld.global.v", "st.global.v", "st.global.v"], &["ld.global.b"]);
+}
+
+#[test]
+fn shuffles_by_fixed_distances_become_the_warps_own_instructions() {
+    let step = |step: u32| {
+        let (next, distance) = (step + 1, 1 << step);
+        format!(
+            "%from{step} = xor i32 %lane, {distance}
+             %own{step} = freeze i32 %sum{step}
+             %other{step} = call i32 @__resycl_shuffle_32(i32 %own{step}, i32 %from{step})
+             %sum{next} = add i32 %sum{step}, %other{step}\n"
+        )
+    };
+    let sum = |steps: u32| {
+        let steps_text: String = (0..steps).map(step).collect();
+        format!(
+            "%lane = call i32 @__resycl_lane()\n %sum0 = load i32, ptr %out\n {steps_text} store i32 %sum{steps}, ptr %out"
+        )
+    };
+    lower_nd_range("sm_80", &sum(5)).check(&["redux.sync.add"], &["shfl"]);
+    lower_nd_range("sm_80", &sum(4)).check(&["shfl.sync.bfly"; 4], &["redux", "shfl.sync.idx"]);
+    lower_nd_range("sm_75", &sum(5)).check(&["shfl.sync.bfly"; 5], &["redux"]);
+}
+
+#[test]
+fn a_kernel_that_may_start_early_waits_before_it_loads() {
+    let read_only = "%fixed = load i32, ptr %from, !invariant.load !{}\n store i32 %fixed, ptr %out";
+    lower_nd_range("sm_90", read_only).check(&["griddepcontrol.wait", "%clock64", "bra", "ld.global.nc"], &[]);
+    for (processor, awaits) in [("sm_90", true), ("sm_89", false)] {
+        let lowered = lower_nd_range(processor, COPY);
+        assert_eq!(lowered.kernels[0].gpu.unwrap().awaits_predecessor, awaits);
+        assert_eq!(lowered.assembly().contains("griddepcontrol.wait"), awaits);
+    }
 }
 
 #[test]

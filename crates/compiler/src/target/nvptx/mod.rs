@@ -1,11 +1,16 @@
-//! NVIDIA GPUs. An image is PTX: assembly text for a virtual machine, which the driver compiles when it is loaded.
+//! NVIDIA GPUs. An image is PTX: assembly text for a virtual machine, which the driver compiles when it is loaded,
+//! unless `ptxas` has already done so.
 //!
 //! A work-group is a block, a sub-group is a warp of 32 threads, and local memory is what CUDA calls shared. PTX's own
 //! "local" memory is a thread's private stack. The driver provides `printf` and `assert`.
 
+mod assembler;
 mod atomics;
+mod overlap;
 mod private_arrays;
 mod processor;
+mod unrolling;
+mod warps;
 
 pub use processor::{frontend_flags, parse_processor};
 
@@ -13,24 +18,49 @@ use super::gpu::{self, Blocks, Gpu, spaces};
 use super::{LibraryPaths, Lowering, PreparedKernel};
 use crate::{Result, math};
 use processor::{DEVICE_PASS_PTX, PORTABLE_PTX, TRIPLE};
-use resycl_image::{CodeOptions, NvidiaTarget, Target};
-use resycl_ir::{CallingConvention, FileType, Module, OptimizationLevel, Place, TargetMachine, Value};
+use resycl_image::{CodeOptions, NvidiaImage, NvidiaTarget, Target};
+use resycl_ir::{CallingConvention, FileType, Module, Opcode, OptimizationLevel, Place, TargetMachine, Value};
+use std::path::PathBuf;
 
 const WARP_SIZE: u32 = 32;
+const LANE: &str = "llvm.nvvm.read.ptx.sreg.laneid";
 
 pub struct Nvptx {
     target: NvidiaTarget,
     math: math::Library,
+    ptxas: Option<PathBuf>,
 }
 
 impl Nvptx {
     pub fn new(target: &NvidiaTarget, paths: &LibraryPaths) -> Result<Self> {
         let target = processor::nearest(target)?;
-        Ok(Self { math: math::Library::find(&Target::Nvidia(target.clone()), paths)?, target })
+        Ok(Self {
+            math: math::Library::find(&Target::Nvidia(target.clone()), paths)?,
+            target,
+            ptxas: assembler::find(paths),
+        })
     }
 
     fn machine(&self, features: &str) -> Result<TargetMachine> {
         Ok(TargetMachine::new(TRIPLE, &self.target.processor, features, OptimizationLevel::Aggressive)?)
+    }
+
+    /// LLVM's `-O3` in two halves, with our choice of unrolling between them.
+    fn optimise(&self, module: &Module, machine: &TargetMachine, options: &CodeOptions) -> Result<()> {
+        const TIDY: &str = "instcombine<no-verify-fixpoint>,simplifycfg";
+        if options.unoptimised {
+            return gpu::optimise(module, machine, &self.math, options);
+        }
+        let rotate = "infer-address-spaces,float2int,lower-constant-intrinsics,loop(loop-rotate,loop-deletion)";
+        module.run_passes(&format!("thinlto-pre-link<O3>,function({rotate},{TIDY})"), Some(machine))?;
+        unrolling::request(module);
+        let finish = format!(
+            "function(loop-unroll<O3>,sroa,early-cse<memssa>,infer-alignment,{TIDY},slp-vectorizer,vector-combine,{TIDY},\
+             loop-mssa(licm),alignment-from-assumptions,instsimplify,div-rem-pairs,simplifycfg,infer-address-spaces),\
+             globaldce,constmerge"
+        );
+        module.run_passes(&finish, Some(machine))?;
+        gpu::link_formed_calls(module, machine, &self.math, options)
     }
 }
 
@@ -49,16 +79,29 @@ impl Lowering for Nvptx {
         gpu::build_entries(self, module, kernels)?;
         gpu::link_libraries(module, &machine, &[include_str!("builtins.ll")], &self.math, options)?;
         private_arrays::unroll_their_loops(module);
-        gpu::optimise(module, &machine, &self.math, options)?;
-        atomics::lower(module, processor::capability(&self.target.processor).unwrap_or_default());
+        self.optimise(module, &machine, options)?;
+        let capability = processor::capability(self.processor()).unwrap_or_default();
+        warps::select(module, capability)?;
+        atomics::lower(module, capability);
+        for kernel in kernels.iter_mut().filter(|_| capability >= overlap::FIRST_CAPABILITY) {
+            if let Some((entry, layout)) = module.function(&kernel.compiled.symbol).zip(kernel.compiled.gpu.as_mut()) {
+                overlap::await_predecessor(entry);
+                layout.awaits_predecessor = true;
+            }
+        }
+        mark_loads_of_constants(module);
         gpu::check_complete(module, self.processor(), &["vprintf", "__assertfail"])?;
-        Ok(machine.emit(module, FileType::Assembly)?)
+
+        let ptx = machine.emit(module, FileType::Assembly)?;
+        let cubin = self.ptxas.as_ref().map_or(Ok(None), |ptxas| assembler::assemble(ptxas, &ptx, self.processor()))?;
+        Ok(NvidiaImage { ptx: &ptx, cubin: cubin.as_deref() }.to_bytes())
     }
 }
 
 impl Gpu for Nvptx {
     const THREAD_ID: &str = "llvm.nvvm.read.ptx.sreg.tid.";
     const BLOCK_ID: &str = "llvm.nvvm.read.ptx.sreg.ctaid.";
+    const LANE: Option<&str> = Some(LANE);
     const PARAMETER_SPACE: u32 = spaces::GENERIC;
     const PARAMETER_ATTRIBUTE: &str = "byval";
     const MAX_BLOCK_SIZE: [u64; 3] = [1024, 1024, 64];
@@ -84,6 +127,16 @@ impl Gpu for Nvptx {
             Blocks::AtMost(threads) => entry.set_string_attribute("nvvm.maxntid", &threads.to_string()),
             // The runtime limits the registers if a launch needs it.
             Blocks::Any => {}
+        }
+    }
+}
+
+/// LLVM moves arithmetic down to where it is needed, but leaves other loads behind, where they hold registers.
+fn mark_loads_of_constants(module: &Module) {
+    let is_constant = |origin: &Value| origin.is_global_variable() && origin.is_read_only();
+    for load in module.functions().into_iter().flat_map(Value::instructions).filter(|value| value.is(Opcode::Load)) {
+        if spaces::origins(load.operand(0)).iter().all(is_constant) {
+            load.set_metadata("invariant.load", Some(module.context().metadata_node(&[])));
         }
     }
 }

@@ -2,6 +2,7 @@
 //!
 //! An array leaves the stack only when every index is constant. LLVM weighs that when it unrolls for AMD, but not here.
 
+use super::unrolling::add_hint;
 use crate::target::gpu::spaces::{object_size, origins};
 use resycl_ir::{Module, Opcode, Value};
 use std::collections::{HashMap, HashSet};
@@ -22,7 +23,8 @@ pub fn unroll_their_loops(module: &Module) {
             indices.entry(array).or_default().extend(&address.operands()[1..]);
         }
     }
-    indices.into_values().filter_map(deciding_loops).flatten().for_each(request_unrolling);
+    let in_full = module.context().metadata_string("llvm.loop.unroll.full");
+    indices.into_values().filter_map(deciding_loops).flatten().for_each(|latch| add_hint(latch, &[in_full]));
 }
 
 /// The back branches of the loops whose unrolling makes all of these indices constant, if any do.
@@ -53,16 +55,4 @@ fn short_loop_counted_by(counter: Value) -> Option<Value> {
     let mut tests = exits.filter(|test| test.is(Opcode::ICmp) && [counter, next].contains(&test.operand(0)));
     let end = tests.find_map(|test| test.operand(1).as_i64())?;
     (end.abs_diff(start.as_i64()?).checked_div(step)? <= MOST_TRIPS).then(|| latch.terminator())?
-}
-
-/// A hint of the user's own stands.
-fn request_unrolling(latch: Value) {
-    let context = latch.context();
-    let old = latch.metadata("llvm.loop");
-    let mut hints: Vec<_> = old.into_iter().flat_map(Value::metadata_operands).skip(1).collect();
-    let name = |hint: &Value| hint.metadata_operands().first()?.as_metadata_string();
-    if !hints.iter().filter_map(name).any(|name| name.starts_with("llvm.loop.unroll.")) {
-        hints.push(context.metadata_node(&[context.metadata_string("llvm.loop.unroll.full")]));
-        latch.set_metadata("llvm.loop", Some(context.self_referential_node(&hints)));
-    }
 }

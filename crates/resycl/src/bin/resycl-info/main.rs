@@ -157,7 +157,16 @@ fn extract(files: &[SourceFile], folder: &Path) -> Result<()> {
         for (container, blob, processor, extension) in ir.chain(images) {
             let count = uses.entry(format!("{stem}.{processor}.{extension}")).or_default();
             *count += 1;
-            std::fs::write(folder.join(format!("{stem}-{count}.{processor}.{extension}")), container.blob(blob)?)?;
+            let write = |extension, bytes| {
+                std::fs::write(folder.join(format!("{stem}-{count}.{processor}.{extension}")), bytes)
+            };
+            let mut bytes = container.blob(blob)?;
+            if extension == "ptx" {
+                let image = resycl_image::NvidiaImage::parse(bytes);
+                image.cubin.map(|cubin| write("cubin", cubin)).transpose()?;
+                bytes = image.ptx;
+            }
+            write(extension, bytes)?;
         }
     }
     Ok(())

@@ -6,14 +6,16 @@ use super::graph;
 use super::ptx::{self, Capability};
 use crate::backend::gpu::context::{Context, Facts};
 use crate::backend::gpu::device::{Gpu, common_info};
-use crate::backend::gpu::driver::{FunctionAttribute, HOST_PORTABLE_AND_MAPPED, Handle, Outcome, output, unusable};
+use crate::backend::gpu::driver::{
+    Calls, FunctionAttribute, HOST_PORTABLE_AND_MAPPED, Handle, Outcome, output, unusable,
+};
 use crate::backend::gpu::grid::Limits;
 use crate::backend::gpu::module::Grid;
 use crate::backend::gpu::stream::GpuStream;
 use crate::backend::gpu::{Rows, Vendor};
 use crate::backend::{DeviceInfo, Graph, GraphNode};
 use crate::error::Result;
-use resycl_image::{NvidiaTarget, Target, gpu_abi};
+use resycl_image::{NvidiaImage, NvidiaTarget, Target, gpu_abi};
 use std::ffi::{CStr, c_int, c_void};
 use std::ptr;
 use std::sync::Arc;
@@ -74,6 +76,26 @@ pub fn describe(driver: &'static Driver, device: c_int) -> Result<Gpu> {
     Ok(Gpu::new(Nvidia { driver, capability, facts, filler: Filler::default() }, &driver.common, device, info))
 }
 
+impl Nvidia {
+    /// Takes PTX that a zero byte ends, or a cubin.
+    fn load_code(&self, code: &[u8], max_registers: Option<u32>) -> Result<Handle> {
+        let mut log = vec![0_u8; LOG_BYTES];
+        let mut options = vec![JitOption::ErrorLog, JitOption::ErrorLogSize];
+        let mut values = vec![log.as_mut_ptr().cast::<c_void>(), ptr::without_provenance_mut(LOG_BYTES - 1)];
+        if let Some(registers) = max_registers {
+            options.push(JitOption::MaxRegisters);
+            values.push(ptr::without_provenance_mut(registers as usize));
+        }
+        let (mut module, count) = (Handle::default(), options.len() as u32);
+        // SAFETY: there is a value for each option, and the log has the given size.
+        let outcome = unsafe {
+            self.driver.own.load_module(&mut module, code.as_ptr(), count, options.as_mut_ptr(), values.as_mut_ptr())
+        };
+        let log = CStr::from_bytes_until_nul(&log).unwrap_or_default();
+        outcome.map(|()| module).map_err(|failure| failure.with_details(&log.to_string_lossy()))
+    }
+}
+
 // SAFETY, for the calls of the unsafe methods: their callers' promise.
 impl Vendor for Nvidia {
     fn target(&self) -> Target {
@@ -110,25 +132,23 @@ impl Vendor for Nvidia {
     }
 
     fn load(&self, image: &[u8], max_registers: Option<u32>) -> Result<Handle> {
-        let mut log = vec![0_u8; LOG_BYTES];
-        let mut options = vec![JitOption::ErrorLog, JitOption::ErrorLogSize];
-        let mut values = vec![log.as_mut_ptr().cast::<c_void>(), ptr::without_provenance_mut(LOG_BYTES - 1)];
-        if let Some(registers) = max_registers {
-            options.push(JitOption::MaxRegisters);
-            values.push(ptr::without_provenance_mut(registers as usize));
-        }
-        let (mut module, count) = (Handle::default(), options.len() as u32);
-        // SAFETY: there is a value for each option, and the log has the given size.
-        let outcome = unsafe {
-            self.driver.own.load_module(&mut module, image.as_ptr(), count, options.as_mut_ptr(), values.as_mut_ptr())
-        };
-        let log = CStr::from_bytes_until_nul(&log).unwrap_or_default();
-        outcome.map(|()| module).map_err(|failure| failure.with_details(&log.to_string_lossy()))
+        // The driver refuses a cubin for another kind of GPU or from a much newer toolkit, but can compile the PTX.
+        let cubin = NvidiaImage::parse(&image[..image.len() - 1]).cubin.filter(|_| max_registers.is_none());
+        // The copy is aligned, as an ELF file must be.
+        let assembled = cubin.map(<[u8]>::to_vec).and_then(|cubin| self.load_code(&cubin, None).ok());
+        assembled.map_or_else(|| self.load_code(image, max_registers), Ok)
     }
 
     unsafe fn allow_shared_memory(&self, function: Handle, bytes: u32) -> Outcome {
         let attribute = FunctionAttribute::MaxDynamicSharedBytes;
         unsafe { self.driver.own.set_function_attribute(function, attribute, bytes as c_int) }
+    }
+
+    unsafe fn launch_early(&self, grid: &Grid, calls: &Calls) -> Outcome {
+        self.driver
+            .overlap
+            .as_ref()
+            .map_or_else(|| unsafe { grid.launch(calls) }, |early| unsafe { early.launch(grid) })
     }
 
     unsafe fn launch_together(&self, grid: &Grid) -> Result<()> {

@@ -1,6 +1,7 @@
 //! What the back end uses of `libcuda.so.1` beyond what HIP also has.
 
 use super::graph::GraphCalls;
+use super::overlap::{self, OverlapCalls};
 use super::teardown;
 use crate::backend::gpu::Rows;
 use crate::backend::gpu::driver::{Calls, Dialect, FunctionAttribute, Handle, Library, entry_points, unusable};
@@ -101,6 +102,7 @@ pub struct Driver {
     pub own: OwnCalls,
     /// From CUDA 11.4 on.
     pub graphs: Option<GraphCalls>,
+    pub overlap: Option<OverlapCalls>,
     pub version: String,
 }
 
@@ -125,7 +127,8 @@ impl Driver {
         if number < OLDEST_VERSION {
             return Err(too_old(&version));
         }
-        Ok(Box::leak(Box::new(Self { common, own, graphs: GraphCalls::bind(library).ok(), version })))
+        let overlap = OverlapCalls::bind(library).ok().filter(|_| number >= overlap::FIRST_VERSION);
+        Ok(Box::leak(Box::new(Self { common, own, overlap, graphs: GraphCalls::bind(library).ok(), version })))
     }
 }
 

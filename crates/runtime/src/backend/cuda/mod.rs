@@ -4,6 +4,7 @@ mod device;
 mod driver;
 mod fill;
 mod graph;
+mod overlap;
 mod ptx;
 mod teardown;
 

@@ -64,6 +64,11 @@ pub trait Vendor: Send + Sync {
     /// Lets a kernel's launches ask for this much shared memory.
     unsafe fn allow_shared_memory(&self, function: Handle, bytes: u32) -> Outcome;
 
+    /// Launches a kernel that awaits its predecessor, which a driver may therefore start early.
+    unsafe fn launch_early(&self, grid: &Grid, calls: &Calls) -> Outcome {
+        unsafe { grid.launch(calls) }
+    }
+
     /// Launches a grid that fits the GPU, so that all of its blocks run at once.
     unsafe fn launch_together(&self, grid: &Grid) -> Result<()>;
 

@@ -172,6 +172,8 @@ impl GpuFunction {
             // SAFETY: these are the two parameters of every kernel.
             if shape.cooperative {
                 unsafe { context.vendor.launch_together(&grid) }?;
+            } else if self.layout.awaits_predecessor {
+                unsafe { context.vendor.launch_early(&grid, context.calls) }?;
             } else {
                 unsafe { grid.launch(context.calls) }?;
             }
