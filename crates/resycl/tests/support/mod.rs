@@ -3,6 +3,7 @@
 #![allow(dead_code, reason = "each test program uses a part")]
 
 mod export;
+pub mod stand_ins;
 
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output};
@@ -95,15 +96,18 @@ impl Project {
         text
     }
 
-    /// Runs a self-checking program on each device that is present.
+    /// Runs a self-checking program on each device that is present, and on each stand-in.
     pub fn passes_on_every_device(&self, line: &str) {
         export::save(self.folder.path(), line);
-        let listing = self.succeeds("sycl-ls");
-        // A line starts "[BACKEND:KIND][BACKEND:INDEX]".
-        let devices: Vec<&str> = listing.lines().filter_map(|line| line.split(['[', ']']).nth(3)).collect();
-        assert!(!devices.is_empty(), "{listing}");
-        for device in devices {
-            self.succeeds(&format!("ONEAPI_DEVICE_SELECTOR={device} {line}"));
+        for (settings, backend) in [(String::new(), "")].into_iter().chain(stand_ins::all()) {
+            let listing = self.succeeds(&format!("{settings} sycl-ls"));
+            // A line starts "[BACKEND:KIND][BACKEND:INDEX]".
+            let devices = listing.lines().filter_map(|line| line.split(['[', ']']).nth(3));
+            let devices: Vec<_> = devices.filter(|device| device.starts_with(backend)).collect();
+            assert!(!devices.is_empty(), "no {backend} device in {listing}");
+            for device in devices {
+                self.succeeds(&format!("{settings} ONEAPI_DEVICE_SELECTOR={device} {line}"));
+            }
         }
     }
 
