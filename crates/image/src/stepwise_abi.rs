@@ -45,6 +45,7 @@ pub struct Site {
     pub order: u64,
     /// The user's file and line.
     pub place: *const c_char,
+    pub is_for_some_lanes: bool,
 }
 
 /// The gap between two parts of local memory under AddressSanitizer.

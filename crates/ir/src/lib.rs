@@ -17,6 +17,7 @@ mod ffi;
 mod flow;
 mod global;
 mod instruction;
+mod local_types;
 mod metadata;
 mod module;
 mod target;

@@ -36,16 +36,17 @@ pub fn prepare<'a>(
     }
 
     work_items::fold_device_is_cpu(module, matches!(target, Target::Cpu(_)));
-    partial_groups::lower(module, !matches!(target, Target::Nvidia(_)));
+    let is_stepwise = options.is_stepwise_on(target);
+    partial_groups::lower(module, !is_stepwise && !matches!(target, Target::Nvidia(_)));
     work_items::describe_builtins(module);
     hierarchical::keep_scopes_apart(module);
-    let is_stepwise = options.is_stepwise_on(target);
     if !is_stepwise || !options.sanitizes_behaviour {
         debugging::remove_checks(module, debugging::ALL_CHECKS);
     } else if hierarchical::is_in(module) {
         debugging::remove_checks(module, debugging::POINTER_CHECKS);
     }
     if is_stepwise && options.debuggable {
+        module.hoist_local_types();
         debugging::pin_users_variables(module);
     }
     inline_everything(module)?;

@@ -25,9 +25,9 @@ fn request_for(symbol: &str) -> Option<Request> {
         Some("local_memory") => Request::LocalMemory,
         Some("memory_kind") => Request::MemoryKind,
         Some("group_barrier") => Request::GroupBarrier,
-        Some("sub_group_barrier") => Request::SubGroupBarrier,
-        Some("shuffle_32" | "shuffle_64") => Request::Shuffle,
-        Some("ballot") => Request::Ballot,
+        Some("sub_group_barrier" | "barrier_among") => Request::SubGroupBarrier,
+        Some("shuffle_32" | "shuffle_64" | "shuffle_32_among") => Request::Shuffle,
+        Some("ballot" | "ballot_among" | "active_lanes") => Request::Ballot,
         Some("printf") => Request::Print,
         _ => return None,
     })
@@ -57,8 +57,13 @@ impl<'a, 'c> Hook<'a, 'c> {
                     use Request::{Ballot, GroupBarrier, Shuffle, SubGroupBarrier};
                     let is_collective = matches!(request, GroupBarrier | SubGroupBarrier | Shuffle | Ballot);
                     sites += i64::from(is_collective);
-                    let site = if is_collective { self.site(call, sites) } else { nowhere };
-                    let answer = self.ask(builder, request, site, &call.arguments());
+                    let (is_for_some_lanes, arguments) = match &call.arguments()[..] {
+                        [_mask, rest @ ..] if symbol.ends_with("_among") => (true, rest.to_vec()),
+                        [] if request == Ballot => (true, vec![self.module.context().const_bool(true)]),
+                        all => (false, all.to_vec()),
+                    };
+                    let site = if is_collective { self.site(call, sites, is_for_some_lanes) } else { nowhere };
+                    let answer = self.ask(builder, request, site, &arguments);
                     match call.ty() {
                         ty if ty.is_void() => answer,
                         ty if ty.is_pointer() => builder.int_to_pointer(answer, ty),
@@ -89,12 +94,19 @@ impl<'a, 'c> Hook<'a, 'c> {
         builder.call_value(ty, builder.load(site.ty(), self.variable), &arguments)
     }
 
-    fn site(&self, call: Value, order: i64) -> Value<'c> {
+    fn site(&self, call: Value, order: i64, is_for_some_lanes: bool) -> Value<'c> {
         let context = self.module.context();
         let calls = std::iter::successors(call.debug_location(), |location| location.inlined_at());
         let mut places = calls.map(|location| location.position()).filter(|at| names::is_users_file(&at.file));
         let place = places.next().map_or("an unknown line".into(), |place| place.to_string());
         let text = self.module.add_constant("", context.const_bytes(format!("{place}\0").as_bytes()), 0);
-        self.module.add_constant("", context.const_struct(&[context.const_i64(order), text], false), 0)
+        self.module.add_constant(
+            "",
+            context.const_struct(
+                &[context.const_i64(order), text, context.i8().const_int(is_for_some_lanes.into())],
+                false,
+            ),
+            0,
+        )
     }
 }

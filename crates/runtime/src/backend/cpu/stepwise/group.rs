@@ -48,8 +48,8 @@ pub fn run(launch: &Launch, group: [u64; 3], stacks: &mut Vec<DefaultStack>) {
         member
     };
     let mut members: Vec<Member> = points(launch.shape.local_size).map(start).collect();
-    let check = |members: &[Member], first_id, site| {
-        if launch.kernel.layout.checks_barriers {
+    let check = |members: &[Member], first_id, site: &Site| {
+        if launch.kernel.layout.checks_barriers && !site.is_for_some_lanes {
             check_all_are_at(members, first_id, site, launch, group);
         }
     };
