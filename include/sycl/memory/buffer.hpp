@@ -145,9 +145,10 @@ private:
       : extent_(extent), allocator_(allocator) {
     // With the default allocator, the runtime allocates host memory only if it needs any.
     if constexpr (!std::is_same_v<AllocatorT, buffer_allocator<element>>) {
-      if (!host.start && !host.owner.object) host = detail::allocate_memory<element>(allocator, extent.size());
+      if (!host.start && !host.owner.object)
+        host = detail::allocate_memory<element>(allocator, detail::saturating_size(extent));
     }
-    this->handle_ = detail::create_buffer(extent.size(), sizeof(T), alignof(T), host, properties);
+    this->handle_ = detail::create_buffer(detail::saturating_size(extent), sizeof(T), alignof(T), host, properties);
   }
 
   buffer(const detail::copied_elements &copy, const given_allocator &allocator, const property_list &properties)

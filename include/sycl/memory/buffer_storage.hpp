@@ -1,6 +1,7 @@
 // Where a buffer's contents come from, and where they go in the end.
 #pragma once
 
+#include <sycl/detail/sizes.hpp>
 #include <sycl/index/id.hpp>
 #include <sycl/property/property_list.hpp>
 
@@ -44,12 +45,6 @@ template <class T, class Deleter> struct owning_pointer<std::unique_ptr<T, Delet
   using element = std::remove_extent_t<T>;
 };
 template <class Pointer> using owned_element_t = typename owning_pointer<Pointer>::element;
-
-// Nothing can be as large as SIZE_MAX, so the runtime reports an overflow like any other excess.
-inline std::size_t saturating_product(std::size_t left, std::size_t right) noexcept {
-  std::size_t product;
-  return __builtin_mul_overflow(left, right, &product) ? SIZE_MAX : product;
-}
 
 template <int Dimensions>
 abi::Region make_region(std::size_t element_bytes, const range<Dimensions> &extent, const range<Dimensions> &size,

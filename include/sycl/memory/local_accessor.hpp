@@ -18,7 +18,7 @@ public:
   local_memory_accessor(available_if<Dimensions == 0, handler &> group, const property_list & = {})
       : base(1, 1, group, std::size_t{1}, sizeof(T), alignof(T)) {}
   local_memory_accessor(available_if<(Dimensions > 0), range_type> size, handler &group, const property_list & = {})
-      : base(size, size, group, size.size(), sizeof(T), alignof(T)) {}
+      : base(size, size, group, detail::saturating_size(size), sizeof(T), alignof(T)) {}
 
   using base::operator=;
 

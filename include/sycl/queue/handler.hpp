@@ -151,7 +151,9 @@ public:
   // Unified shared memory.
 
   void memcpy(void *to, const void *from, std::size_t bytes) { transfer({nullptr, to}, {nullptr, from}, bytes); }
-  template <class T> void copy(const T *from, T *to, std::size_t count) { memcpy(to, from, count * sizeof(T)); }
+  template <class T> void copy(const T *from, T *to, std::size_t count) {
+    memcpy(to, from, detail::saturating_product(count, sizeof(T)));
+  }
   void memset(void *to, int value, std::size_t bytes) {
     const auto byte = static_cast<unsigned char>(value);
     detail::check(resycl_handler_fill(state_.runtime, {nullptr, to}, {&byte, 1}, bytes));

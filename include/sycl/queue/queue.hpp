@@ -190,7 +190,7 @@ public:
     return group.submit();
   }
   template <class T> event copy(const T *from, T *to, std::size_t count, events after = {}) {
-    return memcpy(to, from, count * sizeof(T), after);
+    return memcpy(to, from, detail::saturating_product(count, sizeof(T)), after);
   }
   event memset(void *to, int value, std::size_t bytes, events after = {}) {
     return submit_after(after, [&](handler &group) { group.memset(to, value, bytes); });

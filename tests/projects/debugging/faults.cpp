@@ -29,14 +29,14 @@ int main(int /*count*/, char **arguments) {
       int own[4] = {};
       int *cell = own;
       second[id] = 0;
-      first[id + in_local] = id; // local
-      fixed[id + in_static] = id; // static
+      first[id + in_local] = id;           // local
+      fixed[id + in_static] = id;          // static
       cell[id % 4 + in_private] = INT_MAX; // private
       if (leaves != 0 && id == 20) return;
-      if (splits != 0 && id >= 8) sycl::group_barrier(item.get_group()); // split
-      sycl::group_barrier(item.get_group()); // return
+      if (splits != 0 && id >= 8) sycl::group_barrier(item.get_group());                // split
+      sycl::group_barrier(item.get_group());                                            // return
       if (id >= in_lane) second[id] = sycl::shift_group_left(item.get_sub_group(), id); // shuffle
-      output[item.get_global_id(0) + in_buffer] = cell[id % 4] + overflow; // buffer overflow
+      output[item.get_global_id(0) + in_buffer] = cell[id % 4] + overflow;              // buffer overflow
     });
   });
   return sycl::host_accessor(buffer)[63] != INT_MAX;

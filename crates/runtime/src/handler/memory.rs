@@ -59,6 +59,9 @@ impl Handler {
             Operand::Pointer(start) if start.0.is_null() && bytes > 0 => {
                 Err(invalid(format!("cannot copy or fill {bytes} bytes at a null pointer")))
             }
+            Operand::Pointer(_) if bytes > isize::MAX as usize => {
+                Err(invalid(format!("cannot copy or fill {bytes} bytes, which no allocation has")))
+            }
             Operand::Pointer(start) => Ok(Strided::contiguous(start, bytes)),
             Operand::Accessor(accessor) => {
                 let used = self.use_of(accessor)?;
