@@ -9,7 +9,7 @@ const ON_CPU: &str = "ONEAPI_DEVICE_SELECTOR=native_cpu:*";
 
 /// `FILE:LINE` for the line whose comment has `words`.
 fn place(project: &Project, file: &str, words: &str) -> String {
-    let has_words = |line: &str| line.split_once("; // ").is_some_and(|(_, comment)| comment.contains(words));
+    let has_words = |line: &str| line.split_once(" // ").is_some_and(|(_, comment)| comment.contains(words));
     format!("{file}:{}", project.text(file).lines().position(has_words).unwrap() + 1)
 }
 
