@@ -61,6 +61,7 @@ private:
   std::vector<node> list(sycl::detail::abi::NodeList which) const {
     const sycl::detail::answer indices(resycl_graph_nodes(raw(), which));
     std::vector<node> nodes;
+    nodes.reserve(indices.size());
     for (std::size_t place = 0; place < indices.size(); ++place)
       nodes.push_back(node(graph_, indices.at<std::size_t>(place)));
     return nodes;
