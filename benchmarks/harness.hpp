@@ -30,8 +30,8 @@ template <class Workload> int measure(const std::string &label, std::size_t size
 
   timed_run(); // compiles the kernels
   double best = timed_run();
-  const auto deadline = clock::now() + std::chrono::milliseconds(40);
-  while (clock::now() < deadline) best = std::min(best, timed_run());
+  // A run that compiles or is interrupted must not use up the time.
+  for (int runs = 1; runs < 3 || runs * best < 0.03; ++runs) best = std::min(best, timed_run());
 
   if (!workload.correct()) {
     std::fprintf(stderr, "%s: wrong result\n", label.c_str());

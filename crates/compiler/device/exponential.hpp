@@ -35,7 +35,16 @@ template <class T> Scaled<T> scaled_exp(Wide<T> x) {
   return {linear.high + (linear.low + multiply_add(r * r, exp_polynomial(r), rest.low)), twos};
 }
 
-template <class T> T exp(T x) { return scaled_exp(clamp(x, -exp_limit<T>, exp_limit<T>)).value(); }
+template <class T> T exp(T x) {
+  x = clamp(x, -exp_limit<T>, exp_limit<T>);
+#ifdef __AVX512F__
+  const T twos = nearest_whole(x, log2_e<T>.high).real;
+  const T rest = multiply_add(twos, -short_ln_2<T>.low, multiply_add(twos, -short_ln_2<T>.high, x));
+  return avx512::scale(exp_near_zero(rest), twos);
+#else
+  return scaled_exp(x).value();
+#endif
+}
 
 template <class T> T exp2(T x) {
   x = clamp(x, T(-1.5) * exp_limit<T>, T(1.5) * exp_limit<T>);

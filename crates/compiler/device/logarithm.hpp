@@ -11,8 +11,15 @@ template <class T> struct ReducedLogarithm {
 };
 
 template <class T> ReducedLogarithm<T> reduce_logarithm(T x) {
-  const Scaled<T> parts = decompose(x, T(0x1.6a09e6p-1)); // about sqrt(1/2)
+  constexpr T lowest = 0x1.6a09e6p-1; // about sqrt(1/2)
+#ifdef __AVX512F__
+  const T significand = avx512::significand(x), twos = avx512::exponent(x);
+  const bool is_high = significand >= 2 * lowest;
+  return {pick(is_high, twos + 1, twos), pick(is_high, significand / 2, significand) - 1};
+#else
+  const Scaled<T> parts = decompose(x, lowest);
   return {T(parts.exponent), parts.significand - 1};
+#endif
 }
 
 // log(1 + f) - f.
@@ -26,7 +33,11 @@ inline double log_tail(double f) {
 
 // `result`, unless x is zero, negative, infinite or NaN.
 template <class T> T with_logarithm_limits(T x, T result) {
+#ifdef __AVX512F__
+  return avx512::fix_up(result, x, 0x03530422);
+#else
   return pick(x > 0, pick(x == infinity<T>, x, result), pick(x == 0, -infinity<T>, not_a_number<T>));
+#endif
 }
 
 template <class T> T log_from_parts(ReducedLogarithm<T> x, T tail) {

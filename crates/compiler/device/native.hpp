@@ -34,7 +34,11 @@ inline float estimate_rsqrt(float x) {
 }
 
 inline float native_rsqrt(float x) {
+#ifdef __AVX512F__
+  return rsqrt(x);
+#else
   return pick(abs(x) < smallest_normal<float>, infinity<float>, estimate_rsqrt(at_most(x, __FLT_MAX__)));
+#endif
 }
 
 // A CPU has no instructions for the rest, so it uses the ordinary functions.

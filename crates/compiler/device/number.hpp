@@ -4,6 +4,8 @@
 // sides of a choice are computed, and `pick` takes one.
 #pragma once
 
+#include "avx512.hpp"
+
 #include <stdint.h>
 
 // Stays a call, so it must take and return scalars.

@@ -53,7 +53,16 @@ template <class T> T hypot(T x, T y) {
   return pick(is_infinite(x) | is_infinite(y), infinity<T>, sqrt(multiply_add(a, a, b * b)) * factor(step));
 }
 
-template <class T> T rsqrt(T x) { return 1 / sqrt(x); }
+template <class T> T rsqrt(T x) {
+#ifdef __AVX512F__
+  // The series of (1 - error)^(-1/2). The error is NaN for zero and infinity, where the estimate is exact.
+  const T estimate = avx512::estimate_rsqrt(x), error = multiply_add(-(x * estimate), estimate, T(1));
+  const T series = is_float<T> ? T(0.5) : polynomial<T>(error, {0.5, 0.375, 0.3125, 0.2734375});
+  return pick(is_nan(error), estimate, multiply_add(estimate * series, error, estimate));
+#else
+  return 1 / sqrt(x);
+#endif
+}
 
 #ifdef __NVPTX__
 inline float rsqrt(float x) { return __nvvm_rsqrt_approx_f(x); }

@@ -12,12 +12,13 @@ mod marks;
 pub mod math;
 mod names;
 mod prepare;
+mod specialise;
 pub mod target;
 pub mod tools;
 pub mod unit;
 
 pub use error::{Error, Location, Remark, Result};
-pub use lower::Job;
+pub use lower::{Job, Purpose};
 pub use names::{annotation, demangle};
 pub use target::LibraryPaths;
 pub use unit::CodeSplit;

@@ -2,8 +2,9 @@
 
 use crate::target::stepwise::Stepwise;
 use crate::target::{self, Lowering, PreparedKernel};
-use crate::{Error, LibraryPaths, Result, gather, prepare};
+use crate::{Error, LibraryPaths, Result, gather, prepare, specialise};
 use rayon::prelude::*;
+use resycl_image::specialisation::Facts;
 use resycl_image::{CompiledKernel, Container, ContainerWriter, Image, Kernel, Target, Unit};
 use resycl_ir::Context;
 use std::collections::BTreeMap;
@@ -14,6 +15,14 @@ pub struct Job<'a> {
     /// The kernels' own unit, then those that its imports lead to.
     pub containers: Vec<&'a Container<'a>>,
     pub kernels: Vec<u32>,
+    pub purpose: Purpose,
+}
+
+pub enum Purpose {
+    AheadOfTime,
+    /// General code, which says what its variants could gain.
+    FirstUse,
+    Variant(Facts),
 }
 
 pub fn unit_of<'a>(container: &'a Container) -> Result<&'a Unit> {
@@ -35,7 +44,7 @@ impl<'a> Job<'a> {
         }
         let job = |((_, crosses_files), kernels)| {
             let needed = if crosses_files { containers } else { &containers[..1] };
-            Self { target: target.clone(), containers: needed.to_vec(), kernels }
+            Self { target: target.clone(), containers: needed.to_vec(), kernels, purpose: Purpose::AheadOfTime }
         };
         batches.into_iter().map(job).collect()
     }
@@ -52,6 +61,22 @@ impl<'a> Job<'a> {
         let (refused, mut kernels): (Vec<PreparedKernel>, _) =
             prepared.partition(|kernel| kernel.compiled.unsupported.is_some());
         refused.iter().for_each(|kernel| kernel.function.erase());
+        let sources: Vec<Kernel>;
+        match &self.purpose {
+            Purpose::AheadOfTime => {}
+            _ if options.is_stepwise_on(&self.target) => {}
+            Purpose::FirstUse => kernels.iter_mut().for_each(|kernel| {
+                kernel.compiled.prospects = specialise::prospects(&gathered.module, kernel, &self.target)
+            }),
+            Purpose::Variant(facts) => {
+                sources = kernels.iter_mut().map(|kernel| specialise::apply(&gathered.module, kernel, facts)).collect();
+                kernels = kernels
+                    .into_iter()
+                    .zip(&sources)
+                    .map(|(kernel, source)| PreparedKernel { source, ..kernel })
+                    .collect();
+            }
+        }
         let code = lowering.lower(&gathered.module, &mut kernels, options)?;
         Ok((kernels.into_iter().chain(refused).map(|kernel| kernel.compiled).collect(), code))
     }

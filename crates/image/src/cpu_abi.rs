@@ -34,6 +34,8 @@ pub struct Launch {
     pub local_bytes: u64,
     /// [`KernelLayout::state_bytes`].
     pub state_bytes: u64,
+    /// An array with an element of this size for each work-item is too large for the caches.
+    pub streaming_element_bytes: u64,
     /// Serves `__resycl_printf`.
     pub print: unsafe extern "C" fn(format: *const c_char, values: *const c_void) -> i32,
     /// Serves `__assert_fail`.
@@ -51,6 +53,8 @@ pub struct KernelLayout {
     pub lanes: u32,
     /// Why that is one.
     pub scalar_reason: Option<ScalarReason>,
+    /// Whether a vector runs on from one work-group into the next on axis 0.
+    pub merges_groups: bool,
     /// What the running vector of work-items keeps outside the stack: the private arrays of a kernel without barriers.
     pub state_bytes_per_thread: u64,
     /// What each vector of a work-group keeps across barriers.
@@ -73,6 +77,11 @@ impl KernelLayout {
     pub fn state_bytes(&self, local_size: [u64; 3]) -> u64 {
         let vectors = local_size[0].div_ceil(self.lanes.into()) * local_size[1] * local_size[2];
         self.state_bytes_per_thread + vectors * self.state_bytes_per_vector
+    }
+
+    /// How many work-groups a part of an nd-range launch should have at least, so that its vectors are full.
+    pub fn group_granule(&self, local_size: u64) -> u64 {
+        if self.merges_groups { u64::from(self.lanes).div_ceil(local_size) } else { 1 }
     }
 
     /// Whether an nd-range launch with these sizes on axis 0 keeps the promise of [`ID_SEGMENT`].

@@ -12,6 +12,7 @@ pub mod host_abi;
 mod manifest;
 mod nvidia;
 mod request;
+pub mod specialisation;
 pub mod stepwise_abi;
 mod target;
 

@@ -169,6 +169,12 @@ pub struct CompiledKernel {
     pub stepwise: Option<crate::stepwise_abi::KernelLayout>,
     #[serde(default)]
     pub gpu: Option<crate::gpu_abi::KernelLayout>,
+    /// Only in general code that was compiled on first use, and that has something to gain.
+    #[serde(default)]
+    pub prospects: Option<crate::specialisation::Prospects>,
+    /// In a variant: the global size on axis 0, if it assumes one.
+    #[serde(default)]
+    pub row_length: Option<u64>,
 }
 
 /// A kernel's one argument: the closure's bytes, followed by the values that the runtime binds.

@@ -5,6 +5,7 @@
 //! with the images. On failure the status is not zero and standard error has the message.
 
 use crate::Target;
+use crate::specialisation::Facts;
 use serde::{Deserialize, Serialize};
 
 pub const LOWER_FLAG: &str = "--resycl-lower";
@@ -14,4 +15,6 @@ pub struct LowerRequest {
     pub target: Target,
     /// Places in the first unit's kernel list.
     pub kernels: Vec<u32>,
+    /// Asks for a variant of one kernel.
+    pub facts: Option<Facts>,
 }

@@ -1,7 +1,7 @@
 //! Serves the runtime, which starts the compiler when a kernel is first used. See [`resycl_image::LowerRequest`].
 
 use anyhow::{Context, Result, ensure};
-use resycl_compiler::{Job, LibraryPaths, link};
+use resycl_compiler::{Job, LibraryPaths, Purpose, link};
 use resycl_image::{Container, LowerRequest};
 use std::io::{Read, Write};
 
@@ -13,6 +13,8 @@ pub fn serve() -> Result<()> {
     std::io::stdin().read_to_end(&mut bytes)?;
     let containers = Container::read_all(&bytes)?;
     ensure!(!containers.is_empty(), "the runtime sent no device code");
-    let job = Job { target: request.target, containers: containers.iter().collect(), kernels: request.kernels };
+    let LowerRequest { target, kernels, facts } = request;
+    let purpose = facts.map_or(Purpose::FirstUse, Purpose::Variant);
+    let job = Job { target, containers: containers.iter().collect(), kernels, purpose };
     Ok(std::io::stdout().write_all(&link::images_container(vec![job], &LibraryPaths::default())?)?)
 }

@@ -109,3 +109,10 @@ fn find<T>(address: usize, look: impl FnOnce(&Entry) -> Option<T>) -> Option<T> 
     let (start, entry) = allocations.range(..=address).next_back()?;
     (address - start < entry.allocation.bytes()).then_some(entry).and_then(look)
 }
+
+/// The allocations that `address` is in or just after: a pointer to the end of one array may be the start of another.
+pub fn extent_around(address: usize) -> Option<std::ops::Range<usize>> {
+    let allocations = ALLOCATIONS.read();
+    let earlier = allocations.range(..=address).rev().map(|(&start, entry)| start..start + entry.allocation.bytes());
+    earlier.take_while(|extent| address <= extent.end).reduce(|later, earlier| earlier.start..later.end)
+}

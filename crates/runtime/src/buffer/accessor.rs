@@ -49,6 +49,12 @@ impl Accessor {
         self.span.address(place)
     }
 
+    /// The addresses of the whole buffer's copy at `place`.
+    pub fn extent(&self, place: Place) -> Result<std::ops::Range<usize>> {
+        let start = self.address(place)?.0.addr();
+        Ok(start..start + self.span.bytes.len())
+    }
+
     /// That of the first element, or null for the device target, whose address depends on the command group.
     pub fn host_address(&self) -> Result<Address> {
         match self.description.target {

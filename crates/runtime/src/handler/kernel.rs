@@ -72,6 +72,10 @@ impl Kernel {
         })
     }
 
+    pub fn executable(&self) -> Option<&'static Executable> {
+        Some(self.launched?.1)
+    }
+
     fn constants(&mut self) -> Result<&mut SpecializationConstants> {
         if self.bundle.is_some() {
             return Err(invalid(

@@ -8,6 +8,7 @@ mod kernel;
 mod memory;
 mod pitched;
 mod recording;
+mod variant;
 
 pub use capture::{CaptureKind, capture_accessor};
 pub use kernel::LaunchSize;
@@ -127,6 +128,7 @@ impl Handler {
         let _span = crate::timeline::span("submit", || format!("submit {:?}", self.command.unwrap_or_default()));
         self.kernel.bind(&self.queue, &mut self.submission.steps)?;
         self.bind_root_barrier()?;
+        self.choose_variant();
         self.share_through_mutexes()?;
         if !self.before.is_empty() || !self.after.is_empty() {
             self.submission.steps.insert_many(0, self.before.drain(..));

@@ -2,13 +2,15 @@
 
 use super::executable::BoundVariable;
 use super::unit::{KernelRef, LoadedUnit, unreadable};
+use super::variants::Variants;
 use super::{Executable, compiler, registry, requirements};
-use crate::backend::Module;
+use crate::backend::{Function, Module};
 use crate::device::Device;
 use crate::error::{Error, ErrorCode, Result};
 use crate::trace::trace;
 use parking_lot::Mutex;
 use resycl_image::host_abi::ROOT_BARRIER;
+use resycl_image::specialisation::Facts;
 use resycl_image::{Binding, CompiledKernel, Container, Digest, Image, LowerRequest, ReadError, Target, Variable};
 use std::borrow::Cow;
 use std::collections::{BTreeSet, HashMap};
@@ -70,11 +72,16 @@ struct Survey {
     unsupported: Option<String>,
 }
 
+#[derive(Clone)]
 struct Search {
     kernel: KernelRef,
     device: &'static Device,
     units: Vec<&'static LoadedUnit>,
 }
+
+// SAFETY: the records that the units point to are only read, and their state is atomic.
+unsafe impl Send for Search {}
+unsafe impl Sync for Search {}
 
 enum Plan {
     Load(Candidate),
@@ -83,11 +90,13 @@ enum Plan {
 
 pub fn load(kernel: KernelRef, device: &'static Device) -> Result<Executable> {
     let search = Search { kernel, device, units: kernel.units()? };
-    let images = match search.plan()? {
-        Plan::Load(candidate) => search.load_from_program(candidate),
-        Plan::Compile(target) => search.compile(target),
-    };
-    search.executable(&images?)
+    match search.plan()? {
+        Plan::Load(candidate) => search.executable(&search.load_from_program(candidate)?),
+        Plan::Compile(target) => {
+            let general = search.executable(&search.compile(target.clone())?)?;
+            Ok(Executable { variants: search.variants(target, &general.compiled)?, ..general })
+        }
+    }
 }
 
 impl KernelRef {
@@ -188,13 +197,41 @@ impl Search {
         unit.images.get(self.device, Origin::FirstUse(kernels.clone()), || {
             let crosses_files = kernels.iter().any(|&index| unit.unit().kernels[index as usize].crosses_files);
             let units = if crosses_files { unit.with_imports()? } else { vec![unit] };
-            let bytes = compiler::lower(&LowerRequest { target: target.clone(), kernels }, &units)?;
-            let container = Container::read(&bytes).map_err(unreadable)?;
-            let load = |image: &Image| {
-                LoadedImage::new(self.device, image.kernels.clone(), container.blob(&image.blob).map_err(unreadable)?)
-            };
-            container.manifest.images.iter().map(load).collect()
+            self.lower(&LowerRequest { target: target.clone(), kernels, facts: None }, &units)
         })
+    }
+
+    fn lower(&self, request: &LowerRequest, units: &[&LoadedUnit]) -> Result<Arc<[LoadedImage]>> {
+        let bytes = compiler::lower(request, units)?;
+        let container = Container::read(&bytes).map_err(unreadable)?;
+        let load = |image: &Image| {
+            LoadedImage::new(self.device, image.kernels.clone(), container.blob(&image.blob).map_err(unreadable)?)
+        };
+        container.manifest.images.iter().map(load).collect()
+    }
+
+    fn variants(&self, target: Target, general: &CompiledKernel) -> Result<Option<Variants>> {
+        let Some(prospects) = general.prospects.clone().filter(|_| !self.kernel.unit.unit().options.unoptimised) else {
+            return Ok(None);
+        };
+        let (search, general) = (self.clone(), general.clone());
+        let compile = move |facts: &Facts| {
+            search.note(format_args!("specialising it for {facts}"));
+            let variant = search.variant(&target, &general, facts);
+            variant.inspect_err(|error| search.note(format_args!("keeping its general code: {error}"))).ok()
+        };
+        Variants::new(prospects, self.device.info().compute_units.into(), Box::new(compile))
+    }
+
+    fn variant(&self, target: &Target, general: &CompiledKernel, facts: &Facts) -> Result<Arc<dyn Function>> {
+        let request =
+            LowerRequest { target: target.clone(), kernels: vec![self.kernel.index], facts: Some(facts.clone()) };
+        let Executable { compiled, function, .. } = self.executable(&self.lower(&request, &self.units)?)?;
+        let interface = |code: &CompiledKernel| (code.arguments.clone(), code.static_local_bytes, code.sub_group_size);
+        if interface(&compiled) != interface(general) {
+            return Err(Error::new(ErrorCode::Build, "the variant has other arguments, local memory or sub-groups"));
+        }
+        Ok(function)
     }
 
     fn executable(&self, images: &[LoadedImage]) -> Result<Executable> {
@@ -217,6 +254,7 @@ impl Search {
             function: module.clone().function(compiled, kernel.kind)?,
             compiled: compiled.clone(),
             kernel,
+            variants: None,
         })
     }
 

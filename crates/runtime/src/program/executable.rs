@@ -1,5 +1,6 @@
 //! A kernel that is loaded on a device, and the rules for launching it.
 
+use super::variants::Variants;
 use super::{HostVariable, SpecializationConstants, global_address, requirements};
 use crate::backend::{Function, Shape};
 use crate::context::Context;
@@ -44,6 +45,7 @@ pub struct Executable {
     pub(super) compiled: CompiledKernel,
     pub(super) variables: Vec<BoundVariable>,
     pub(super) function: Arc<dyn Function>,
+    pub variants: Option<Variants>,
 }
 
 impl Executable {

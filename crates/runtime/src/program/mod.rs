@@ -9,6 +9,7 @@ mod globals;
 mod registry;
 mod requirements;
 mod unit;
+mod variants;
 
 pub(crate) use cache::KernelCache;
 pub use constants::SpecializationConstants;

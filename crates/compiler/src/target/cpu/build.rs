@@ -1,9 +1,17 @@
 //! Small pieces of IR that several stages build.
 
-use resycl_ir::{Builder, IntPredicate, Type, Value};
+use resycl_ir::{Block, Builder, IntPredicate, Type, Value};
 
 pub fn stack_slot<'c>(function: Value<'c>, ty: Type<'c>) -> Value<'c> {
     Builder::at_start(function.entry_block().expect("a function with a body")).alloca(ty)
+}
+
+/// Opens a gap before `instruction`: a builder at the end of what precedes it, and the block that now starts with it.
+pub fn open_before(instruction: Value<'_>) -> (Builder<'_>, Block<'_>) {
+    let block = instruction.block().expect("an instruction in a block");
+    let rest = block.split_before(instruction, "");
+    block.terminator().into_iter().for_each(Value::erase);
+    (Builder::at_end(block), rest)
 }
 
 /// Inserts a copy of an instruction. `operand` maps each place and old operand to a new operand.

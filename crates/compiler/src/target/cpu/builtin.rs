@@ -19,7 +19,6 @@ pub enum Builtin {
     Ballot,
     LocalMemory,
     MemoryKind,
-    DeviceIsCpu,
     Printf,
     AssertFail,
     /// `ptr ()`: the memory that belongs to the running vector of work-items.
@@ -55,7 +54,6 @@ impl Builtin {
             "ballot" => Self::Ballot,
             "local_memory" => Self::LocalMemory,
             "memory_kind" => Self::MemoryKind,
-            "device_is_cpu" => Self::DeviceIsCpu,
             "printf" => Self::Printf,
             "vector_state" => Self::VectorState,
             "sequence" => Self::Sequence,

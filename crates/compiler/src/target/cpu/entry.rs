@@ -2,6 +2,7 @@
 //! all of a launch's work-items.
 
 use super::builtin::Builtin;
+use super::global_ids;
 use crate::target::PreparedKernel;
 use resycl_image::cpu_abi::{Launch, MAX_GROUP_SIZE, SCRATCH_ALIGN};
 use resycl_image::{ArgumentLayout, Kernel};
@@ -58,6 +59,10 @@ impl<'c> Parameters<'c> {
             Some(sizes) => builder.context().const_i64(sizes[axis] as i64),
             None => self.size(builder, offset_of!(Launch, local_size), axis, MAX_GROUP_SIZE),
         }
+    }
+
+    pub fn streaming_element_bytes(self, builder: &Builder<'c>) -> Value<'c> {
+        self.field(builder, offset_of!(Launch, streaming_element_bytes), builder.context().i64())
     }
 
     /// Whether `pointer` leads into memory that no kernel writes.
@@ -128,6 +133,10 @@ pub fn adopt_signature<'c>(module: &Module<'c>, kernel: &PreparedKernel<'c>) -> 
     old.move_body_to(function);
     old.parameter(0).replace_all_uses_with(parameters.arguments);
     old.erase();
+    global_ids::recover(module, function, required_local_size(kernel.source));
+    if global_ids::is_one_column(kernel) {
+        global_ids::rotate_axes(function);
+    }
     for (builtin, call) in Builtin::calls_in(function) {
         match resolve(builtin, call, parameters, kernel) {
             Some(value) if call.is_used() => call.replace_with(value),
@@ -154,7 +163,6 @@ fn resolve<'c>(
         Builtin::LocalSize(axis) => parameters.local_size(builder, axis, required_local_size(kernel.source)),
         Builtin::GroupCount(axis) => parameters.group_count(builder, axis),
         Builtin::LocalMemory => parameters.local,
-        Builtin::DeviceIsCpu => call.ty().const_int(1),
         Builtin::MemoryKind => memory_kind(builder, parameters, call, kernel.compiled.arguments.size),
         Builtin::Printf => call_hook(offset_of!(Launch, print)),
         Builtin::AssertFail => call_hook(offset_of!(Launch, fail_assertion)),

@@ -6,10 +6,14 @@ mod analysis;
 mod atomics;
 mod build;
 mod builtin;
+mod deferred;
 mod entry;
+mod global_ids;
 mod groups;
 mod masks;
 mod plan;
+mod profile;
+mod streaming;
 #[cfg(test)]
 mod tests;
 mod vectorise;
@@ -20,8 +24,9 @@ use super::{LibraryPaths, Lowering, PreparedKernel};
 use crate::{Result, math};
 use analysis::NORMALISE;
 use plan::Plan;
+use profile::Profile;
 use resycl_image::cpu_abi::KernelLayout;
-use resycl_image::{CodeOptions, CpuLevel, Target};
+use resycl_image::{CodeOptions, CpuLevel, KernelKind, Target};
 use resycl_ir::{DataLayout, FileType, Module, OptimizationLevel, TargetMachine, Value};
 
 const TRIPLE: &str = "x86_64-unknown-linux-gnu";
@@ -106,8 +111,9 @@ impl<'c> Job<'_, 'c> {
         self.optimise(sources.iter().map(|&(_, function, _)| function))?;
         self.inline_math()?;
         for (kernel, function, sub_group_size) in sources {
-            let mut plan = Plan::new(function, kernel.source, self.cpu.level, self.options, sub_group_size);
-            plan.lanes = lanes.unwrap_or(plan.lanes);
+            self.run(function, NORMALISE)?;
+            let profile = Profile::of(function, &self.module.data_layout());
+            let plan = Plan::new(function, kernel, self, &profile, sub_group_size, lanes);
             match groups::place_private_memory(self.module, function, plan.lanes) {
                 Ok(private) => kernel.compiled.cpu = Some(self.build_entry(kernel, function, &plan, private)?),
                 Err(reason) => kernel.compiled.unsupported = Some(reason),
@@ -139,6 +145,11 @@ impl<'c> Job<'_, 'c> {
         private: groups::StateLayout,
     ) -> Result<KernelLayout> {
         atomics::choose_scopes(function);
+        streaming::mark_candidates(
+            function,
+            !plan.is_tiled && (kernel.source.kind == KernelKind::Range || plan.merges_groups()),
+        );
+        deferred::mark_candidates(function);
         let has_barriers = !groups::barriers(function).is_empty();
         if has_barriers {
             self.run(function, NORMALISE)?;
@@ -149,7 +160,14 @@ impl<'c> Job<'_, 'c> {
         let local_size = entry::required_local_size(kernel.source);
         let (mut versions, mut state_bytes) = (Vec::new(), 0);
         for &mapping in &plan.mappings {
-            let options = groups::Options { kind: kernel.source.kind, lanes: plan.lanes, mapping, local_size };
+            let options = groups::Options {
+                kind: kernel.source.kind,
+                lanes: plan.lanes,
+                mapping,
+                local_size,
+                is_tiled: plan.is_tiled,
+                is_one_column: global_ids::is_one_column(kernel),
+            };
             let (for_one_lane, bytes) = groups::loop_over_work_items(self.module, function, options, private);
             let copy_budget = if versions.is_empty() { plan.copy_budget } else { 0 };
             versions.push(self.vectorise(for_one_lane, plan.lanes, copy_budget)?);
@@ -163,6 +181,7 @@ impl<'c> Job<'_, 'c> {
         Ok(KernelLayout {
             lanes: plan.lanes,
             scalar_reason: plan.scalar_reason,
+            merges_groups: plan.merges_groups(),
             state_bytes_per_thread: if has_barriers { 0 } else { state_bytes },
             state_bytes_per_vector: if has_barriers { state_bytes } else { 0 },
         })
@@ -175,6 +194,8 @@ impl<'c> Job<'_, 'c> {
         let options = vectorise::Options { level: self.cpu.level, lanes, copy_budget };
         let function = vectorise::vectorise(self.module, for_one_lane, options);
         atomics::unlock_updates(function);
+        deferred::collect_updates(function);
+        streaming::finish(function);
         entry::mark_scratch_distinct(function);
         if cfg!(test) {
             self.module.verify()?;
@@ -188,7 +209,8 @@ impl<'c> Job<'_, 'c> {
     }
 
     fn link(&self) -> Result<Vec<u8>> {
-        self.module.run_passes("globaldce", None)?;
+        vectorise::avx512::allow_inlining(self.module);
+        self.module.run_passes("always-inline,globaldce", Some(&self.machine))?;
         self.module.verify()?;
         let object = self.machine.emit(self.module, FileType::Object)?;
         crate::tools::link_shared(&object, &["-Bsymbolic"])

@@ -1,9 +1,9 @@
 //! Calling the kernels of CPU images.
 
-use super::hooks;
 use super::shared_object::SharedObject;
 use super::stepwise::StepwiseKernel;
 use super::team::{Pace, Team};
+use super::{hooks, machine};
 use crate::backend::{Function, Module, Shape};
 use crate::error::{Error, ErrorCode, Result};
 use resycl_image::cpu_abi::{Entry, KernelLayout, Launch, MAX_GROUP_SIZE, SCRATCH_ALIGN};
@@ -72,6 +72,7 @@ impl CpuKernel {
             group_count,
             local_bytes: local_bytes.into(),
             state_bytes,
+            streaming_element_bytes: streaming_element_bytes(global_size.iter().product()),
             print: hooks::print,
             fail_assertion: hooks::fail_assertion,
         };
@@ -87,7 +88,11 @@ impl CpuKernel {
 
         let local_bytes = (local_bytes as usize).next_multiple_of(SCRATCH_ALIGN);
         let scratch_bytes = local_bytes + state_bytes as usize;
-        let granule = if self.kind == KernelKind::Range { self.layout.lanes } else { 1 };
+        let granule = if self.kind == KernelKind::Range {
+            self.layout.lanes.into()
+        } else {
+            self.layout.group_granule(local_size[0])
+        };
         let work = |first, end| {
             let _environment = StandardFloats::enter();
             // SAFETY: the call follows `Entry`, and the program answers for what its kernel does.
@@ -98,8 +103,14 @@ impl CpuKernel {
         if shape.cooperative {
             return super::pool::run_side_by_side(group_count.iter().product(), &|group| work(group, group + 1));
         }
-        team.run(group_count.iter().product(), granule.into(), &self.pace, &work);
+        team.run(group_count.iter().product(), granule, &self.pace, &work);
     }
+}
+
+fn streaming_element_bytes(work_items: u64) -> u64 {
+    // Short programs need not learn the size of the caches.
+    const FEW_ITEMS: u64 = 1 << 18;
+    if work_items < FEW_ITEMS { u64::MAX } else { machine::CACHED_BYTES.div_ceil(work_items) }
 }
 
 thread_local! {

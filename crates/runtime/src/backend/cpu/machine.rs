@@ -6,8 +6,20 @@ use resycl_image::CpuLevel;
 use resycl_image::cpu_abi::MAX_GROUP_SIZE;
 use std::fs::{self, File};
 use std::io::{BufRead, BufReader};
+use std::sync::LazyLock;
 
 const LEVEL_VARIABLE: &str = "RESYCL_CPU_LEVEL";
+
+/// About how much data stays in the caches of the processors that this process may use. The C library would report
+/// a whole socket's caches, of which a virtual machine reaches only a part.
+pub static CACHED_BYTES: LazyLock<u64> = LazyLock::new(|| {
+    const PER_THREAD: u64 = 2 << 20;
+    const TYPICAL: u64 = 32 << 20;
+    let size = fs::read_to_string("/sys/devices/system/cpu/cpu0/cache/index3/size").unwrap_or_default();
+    let last_level = size.trim().strip_suffix('K').and_then(|kibibytes| kibibytes.parse::<u64>().ok());
+    let threads = std::thread::available_parallelism().map_or(1, |threads| threads.get() as u64);
+    last_level.map_or(TYPICAL, |kibibytes| (kibibytes << 10).min(TYPICAL)).max(threads * PER_THREAD)
+});
 
 /// The machine's level, or the lower one that the environment asks for.
 pub fn level() -> Result<CpuLevel> {

@@ -17,6 +17,11 @@ pub enum Rule<'c> {
     /// An ordering test against a uniform value. If `operand` does not wrap, the test holds in a run of early lanes,
     /// or else of late ones, so the first and last lanes tell whether it holds for all or for none.
     Threshold { operand: usize, signed: bool, holds_early: bool },
+    /// Bitwise logic on consecutive integers and a uniform value. The guard checks that the lanes of `operand` differ
+    /// only in their low bits, and that those bits of the other operand are all `low_bit`.
+    Aligned { operand: usize, low_bit: bool },
+    /// A comparison of two values with the same stride. The guard checks that neither wraps.
+    Parallel { signed: bool },
     /// A test for equality with a uniform value. The guard checks that no lane's `operand` equals it.
     Equality { operand: usize },
 }
@@ -93,7 +98,10 @@ impl<'c> Rules<'_, 'c> {
         let exact = inputs.iter().all(|shape| shape.is_exact());
         let derived = strides.filter(|_| is_word(instruction)).and_then(|strides| {
             let linear = self.linear(instruction, &strides).map(|stride| (stride, exact, Rule::Linear));
-            linear.or_else(|| self.extension(instruction)).or_else(|| self.piecewise(instruction, &strides))
+            linear
+                .or_else(|| self.extension(instruction))
+                .or_else(|| self.piecewise(instruction, &strides))
+                .or_else(|| self.guarded(instruction, &strides))
         });
         match derived.filter(|&(stride, ..)| self.fits(stride, bits(instruction))) {
             Some((stride, true, rule)) => (Shape::Strided(stride), rule),
@@ -182,6 +190,27 @@ impl<'c> Rules<'_, 'c> {
             let part = Term { value: value.operand(operand), signed, factor: term.factor.checked_mul(factor)? };
             self.expand(part, depth - 1, terms)
         })
+    }
+
+    /// The patterns of sorting networks and butterflies, whose wide steps keep neighbours together.
+    fn guarded(&self, instruction: Value<'c>, strides: &[i64]) -> Option<(i64, bool, Rule<'c>)> {
+        let &[left, right] = strides else { return None };
+        if let Some(predicate) = instruction.int_predicate() {
+            let rule = Rule::Parallel { signed: predicate.is_signed() };
+            return (left == right && instruction.operand(0).ty().is_int()).then_some((0, false, rule));
+        }
+        let operand = [(1, 0), (0, 1)].iter().position(|&pair| pair == (left, right))?;
+        let other = instruction.operand(1 - operand);
+        let low_bits = other.as_u64().map(|constant| constant % u64::from(self.lanes));
+        let is_one_less = other.is(Opcode::Add) && other.operand(1).as_i64() == Some(-1);
+        let is_complement = other.is(Opcode::Xor) && other.operand(0).is(Opcode::Shl);
+        let (stride, low_bit) = match instruction.opcode()? {
+            Opcode::Xor | Opcode::Or => (1, false),
+            Opcode::And if is_one_less || is_complement => (1, true),
+            Opcode::And => (0, false),
+            _ => return None,
+        };
+        low_bits.is_none_or(|bits| bits == 0).then_some((stride, false, Rule::Aligned { operand, low_bit }))
     }
 
     fn piecewise(&self, instruction: Value<'c>, strides: &[i64]) -> Option<(i64, bool, Rule<'c>)> {

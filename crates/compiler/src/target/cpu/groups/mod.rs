@@ -27,6 +27,8 @@ pub enum Mapping {
     Rows,
     /// Consecutive linear ids, as sub-groups require.
     Linear,
+    /// As `Rows`, but a row runs on through the next work-groups. The kernel must not be able to tell.
+    Merged,
 }
 
 #[derive(Clone, Copy)]
@@ -35,7 +37,16 @@ pub struct Options {
     pub lanes: u32,
     pub mapping: Mapping,
     pub local_size: Option<[u64; 3]>,
+    /// Whether vectors run down several rows before they move along axis 0.
+    pub is_tiled: bool,
+    /// See [`super::global_ids::is_one_column`].
+    pub is_one_column: bool,
 }
+
+/// The rows of a range's tile: as many as a cache line has floats.
+const TILE_ROWS: u64 = 16;
+/// How far a row of merged work-groups runs before the next row starts, which is about a page of floats.
+const MERGED_ROW: u64 = 2048;
 
 /// Which work-item a lane runs.
 #[derive(Clone, Copy)]
@@ -96,6 +107,9 @@ pub fn loop_over_work_items<'c>(
     match options.kind {
         KernelKind::SingleTask => phases.emit(loops.origin(), &|body| body(loops.origin())),
         KernelKind::Range => phases.emit(loops.origin(), &|body| loops.over_range(body)),
+        KernelKind::NdRange if options.mapping == Mapping::Merged => {
+            phases.emit(loops.origin(), &|body| loops.over_merged_groups(body))
+        }
         KernelKind::NdRange => loops.over_groups(|group| {
             phases.emit(Position { group, ..loops.origin() }, &|body| loops.over_group(group, body));
         }),
@@ -135,20 +149,71 @@ impl<'c> Loops<'_, 'c> {
         });
     }
 
+    fn least(&self, values: &[Value<'c>]) -> Value<'c> {
+        let less = |left: Value<'c>, &right| self.builder.intrinsic("llvm.umin", &[left.ty()], &[left, right]);
+        values[1..].iter().fold(values[0], less)
+    }
+
+    fn at_least_one(&self, value: Value<'c>) -> Value<'c> {
+        self.builder.intrinsic("llvm.umax", &[value.ty()], &[value, self.constant(1)])
+    }
+
+    fn left_in_segment(&self, id: Value<'c>) -> Value<'c> {
+        let segment = self.constant(ID_SEGMENT);
+        self.builder.sub(segment, self.builder.urem(id, segment))
+    }
+
     fn over_range(&self, body: Body<'_, 'c>) {
         let (builder, Parameters { first, end, .. }) = (self.builder, self.parameters);
-        let sizes = [0, 1, 2].map(|axis| self.parameters.global_size(builder, axis));
+        let mut sizes = [0, 1, 2].map(|axis| self.parameters.global_size(builder, axis));
+        sizes.rotate_left(self.options.is_one_column.into());
         carrying_loop(builder, [first, end], &[], |linear, _| {
-            let point = coordinates(builder, linear, &sizes);
-            let segment = self.constant(ID_SEGMENT);
-            let limits = [(end, linear), (sizes[0], point[0]), (segment, builder.urem(point[0], segment))];
-            let lengths = limits.map(|(limit, used)| builder.sub(limit, used));
-            let shorter = |left: Value<'c>, right| builder.intrinsic("llvm.umin", &[left.ty()], &[left, right]);
-            let length = shorter(shorter(lengths[0], lengths[1]), lengths[2]);
+            let (point, left) = (coordinates(builder, linear, &sizes), builder.sub(end, linear));
+            let length = self.least(&[left, builder.sub(sizes[0], point[0]), self.left_in_segment(point[0])]);
+            let mut rows = self.constant(1);
+            if self.options.is_tiled {
+                let whole = self.least(&[
+                    builder.udiv(left, length),
+                    builder.sub(sizes[1], point[1]),
+                    self.constant(TILE_ROWS),
+                ]);
+                rows = builder.select(builder.icmp(IntPredicate::Eq, length, sizes[0]), whole, rows);
+            }
             self.over_run([point[0], builder.add(point[0], length)], |x, position| {
-                body(Position { global: [self.markers.sequence(x), point[1], point[2]], ..position });
+                let mut run = |y| body(Position { global: [self.markers.sequence(x), y, point[2]], ..position });
+                if self.options.is_tiled {
+                    counted_loop(builder, [point[1], builder.add(point[1], rows)], 1, run)
+                } else {
+                    run(point[1])
+                }
             });
-            (builder.add(linear, length), Vec::new())
+            (builder.add(linear, builder.mul(length, rows)), Vec::new())
+        });
+    }
+
+    fn over_merged_groups(&self, body: Body<'_, 'c>) {
+        let (builder, Parameters { first, end, .. }) = (self.builder, self.parameters);
+        let counts = [0, 1, 2].map(|axis| self.parameters.group_count(builder, axis));
+        let sizes = [0, 1, 2].map(|axis| self.parameters.local_size(builder, axis, self.options.local_size));
+        let width = self.constant(if self.options.is_tiled { self.options.lanes.into() } else { MERGED_ROW });
+        let rows = [self.constant(0), builder.mul(sizes[1], sizes[2])];
+        carrying_loop(builder, [first, end], &[], |linear, _| {
+            let group = coordinates(builder, linear, &counts);
+            let corner = [0, 1, 2].map(|axis| builder.mul(group[axis], sizes[axis]));
+            let fitting = builder.udiv(self.least(&[width, self.left_in_segment(corner[0])]), sizes[0]);
+            let merged =
+                self.least(&[self.at_least_one(fitting), builder.sub(end, linear), builder.sub(counts[0], group[0])]);
+            let row = [corner[0], builder.add(corner[0], builder.mul(merged, sizes[0]))];
+            grid_loop(builder, rows, &sizes[1..], |_, point| {
+                self.over_run(row, |x, position| {
+                    let global =
+                        [self.markers.sequence(x), builder.add(corner[1], point[0]), builder.add(corner[2], point[1])];
+                    let [local, group] =
+                        [[point[0], point[1]], [group[1], group[2]]].map(|[y, z]| [x.ty().poison(), y, z]);
+                    body(Position { global, local, group, ..position });
+                });
+            });
+            (builder.add(linear, merged), Vec::new())
         });
     }
 
@@ -170,7 +235,7 @@ impl<'c> Loops<'_, 'c> {
             body(Position { global, local, group, vector, state, ..position });
         };
         match self.options.mapping {
-            Mapping::Rows => {
+            Mapping::Rows | Mapping::Merged => {
                 let padded = builder.add(sizes[0], self.constant((self.options.lanes - 1).into()));
                 let vectors_in_row = builder.udiv(padded, self.lanes());
                 grid_loop(builder, [zero, rows], &sizes[1..], |row, point| {

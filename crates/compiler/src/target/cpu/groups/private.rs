@@ -3,7 +3,7 @@
 //! If all accesses to an array have one size, the lanes' elements are interleaved, so that a uniform index gives a
 //! contiguous access. Otherwise each lane has a copy of its own, and its address may go anywhere.
 
-use super::super::build::{advance, counted_loop};
+use super::super::build::{advance, counted_loop, open_before};
 use super::super::builtin::{Markers, intrinsic_called_by};
 use resycl_image::cpu_abi::SCRATCH_ALIGN;
 use resycl_ir::{Builder, DataLayout, Module, Opcode, Value};
@@ -83,10 +83,7 @@ impl<'c> Uses<'c> {
 /// Replaces a `memset` or `memcpy` by a loop over elements.
 fn expand(call: Value, size: u32) {
     let context = call.context();
-    let block = call.block().expect("a call in a block");
-    let rest = block.split_before(call, "");
-    block.terminator().into_iter().for_each(Value::erase);
-    let (builder, element) = (&Builder::at_end(block), context.int(size * 8));
+    let ((builder, rest), element) = (&open_before(call), context.int(size * 8));
     let [to, from, bytes] = [0, 1, 2].map(|index| call.operand(index));
     counted_loop(builder, [bytes.ty().zero(), bytes], size.into(), |offset| {
         let value = if from.ty().is_pointer() {
@@ -96,7 +93,7 @@ fn expand(call: Value, size: u32) {
         };
         builder.store(value, builder.byte_offset(to, offset));
     });
-    builder.branch(rest);
+    builder.branch(*rest);
     call.erase();
 }
 

@@ -125,6 +125,7 @@ impl Lowered {
             group_count: on_three_axes(grid.groups),
             local_bytes: 4096,
             state_bytes: self.layout().state_bytes(local_size),
+            streaming_element_bytes: 4,
             print,
             fail_assertion,
         };

@@ -101,6 +101,14 @@ pub enum Features {
     /// Barriers, and work-items that return before them.
     Barriers,
     SubGroups,
+    /// An nd-range kernel that sees only global ids, whose work-groups can be merged.
+    Merged,
+}
+
+impl Features {
+    pub fn has_groups(self) -> bool {
+        matches!(self, Self::Barriers | Self::SubGroups)
+    }
 }
 
 pub struct Generator {
@@ -132,7 +140,7 @@ impl Generator {
     fn id(&mut self) -> Id {
         let axis = self.pick(&[0, 0, 1]);
         let ids = [Id::Global(axis), Id::Local(axis), Id::Local(axis), Id::Group(axis)];
-        self.pick(if self.features == Features::Range { &ids[..1] } else { &ids })
+        self.pick(if self.features.has_groups() { &ids } else { &ids[..1] })
     }
 
     fn constant(&mut self) -> Expression {
@@ -222,7 +230,9 @@ impl Generator {
         let inner = |this: &mut Self| this.several(3, |this| this.collective(depth - 1));
         let to = self.below(VARIABLES);
         match (self.below(if depth == 0 { 6 } else { 10 }), self.features) {
-            (0..=2, _) | (_, Features::Range) => Collective::Each(vec![self.statement(depth + 1, 0)]),
+            (0..=2, _) | (_, Features::Range | Features::Merged) => {
+                Collective::Each(vec![self.statement(depth + 1, 0)])
+            }
             (3, Features::SubGroups) => Collective::Shuffle { to, value: self.expression(1), from: self.expression(1) },
             (4, Features::SubGroups) => Collective::Ballot { to, condition: self.condition(1) },
             (3..=5, _) => Collective::Exchange { to, value: self.expression(1), distance: self.pick(&[0, 1, 7]) },
@@ -234,7 +244,7 @@ impl Generator {
     pub fn program(&mut self) -> Vec<Collective> {
         let start = (0..VARIABLES).map(|variable| Statement::Assign(variable, self.expression(1)));
         let mut program = vec![Collective::Each(start.collect())];
-        if self.features != Features::Range {
+        if self.features.has_groups() {
             // Fills local memory before any work-item returns.
             program.push(Collective::Exchange { to: 0, value: Expression::Variable(0), distance: 0 });
         }

@@ -186,20 +186,134 @@ fn an_odd_sub_group_size_is_unsupported() {
     assert!(case.lower().compiled.unsupported.is_some_and(|reason| reason.contains("sub-groups of 5")));
 }
 
-#[test]
-fn the_fields_of_records_are_moved_together() {
-    let field = |index: u32| {
+/// Copies the first `copied` fields of records with `fields` fields, in reverse order.
+fn copy_records(bits: usize, fields: usize, copied: usize) {
+    let load = |field| {
         format!(
-            "%from{index} = getelementptr [4 x i32], ptr %input, i64 %id, i64 {index}
-            %value{index} = load i32, ptr %from{index}
-            %to{index} = getelementptr [3 x i32], ptr %output, i64 %id, i64 {}\n",
-            2 - index
+            "%from{field} = getelementptr [{fields} x i{bits}], ptr %input, i64 %id, i64 {field}
+            %value{field} = load i{bits}, ptr %from{field}
+            %to{field} = getelementptr [{copied} x i{bits}], ptr %output, i64 %id, i64 {}\n",
+            copied - 1 - field
         )
     };
-    let store = |index| format!("store i32 %value{index}, ptr %to{index}\n");
-    let lowered = lower(KernelKind::Range, &(0..3).map(field).chain((0..3).map(store)).collect::<String>());
-    assert!(lowered.ir.contains(&format!("store <{} x i32>", 3 * lowered.layout().lanes)), "{}", lowered.ir);
-    let mut output = [0; 3 * 77];
-    lowered.run(Grid::line(77), &Vec::from_iter(0..4 * 77 - 1), &mut output);
-    assert_eq!(output, std::array::from_fn(|place| (place / 3 * 4 + 2 - place % 3) as u32));
+    let store = |field| format!("store i{bits} %value{field}, ptr %to{field}\n");
+    let lowered = lower(KernelKind::Range, &(0..copied).map(load).chain((0..copied).map(store)).collect::<String>());
+    assert!(lowered.ir.contains("store <"), "{}", lowered.ir);
+
+    let (records, size) = (132, bits / 8);
+    let bytes = |words: &[u32]| Vec::from_iter(words.iter().flat_map(|word| word.to_le_bytes()));
+    let input = Vec::from_iter((0..records * fields * size / 4).map(|word| (word as u32).wrapping_mul(0x9e37_79b9)));
+    let mut output = vec![0; records * copied * size / 4];
+    lowered.run(Grid::line(records as u64), &input, &mut output);
+    let input = bytes(&input);
+    let expected = input.chunks(fields * size).flat_map(|record| record.chunks(size).take(copied).rev().flatten());
+    assert!(expected.eq(&bytes(&output)), "{copied} of {fields} fields of {bits} bits");
+}
+
+#[test]
+fn the_fields_of_records_are_moved_together() {
+    for (bits, fields, copied) in
+        [(32, 4, 4), (32, 4, 3), (32, 3, 3), (32, 6, 6), (32, 2, 1), (8, 3, 3), (64, 5, 2), (16, 8, 7)]
+    {
+        copy_records(bits, fields, copied);
+    }
+}
+
+#[test]
+fn lanes_share_one_update_of_a_counter() {
+    let body = "%is_odd = trunc i32 %int to i1
+        br i1 %is_odd, label %count, label %done
+        count:
+        %old = atomicrmw add ptr %output, i32 %int monotonic
+        store i32 %old, ptr %own
+        %total = getelementptr float, ptr %output, i32 2
+        %addend = uitofp i32 %int to float
+        atomicrmw fadd ptr %total, float %addend monotonic
+        br label %done
+        done:";
+    assert_computes(body, |id| match id {
+        0 => 38 * 38,
+        2 => f32::to_bits(38.0 * 38.0),
+        _ => (id % 2) * (id / 2) * (id / 2),
+    });
+    assert!(wide_ir(KernelKind::Range, body).contains("llvm.vector.reduce.add"));
+}
+
+#[test]
+fn only_arrays_that_are_not_read_bypass_the_caches() {
+    assert!(wide_ir(KernelKind::Range, "store i32 %int, ptr %own").contains("!nontemporal"));
+    let update = "%old = load i32, ptr %own\n%new = add i32 %old, 1\nstore i32 %new, ptr %own";
+    assert!(!wide_ir(KernelKind::Range, update).contains("!nontemporal"));
+}
+
+#[test]
+fn narrow_elements_are_gathered_from_their_words() {
+    for bits in [8, 16] {
+        let body = format!(
+            "%square = mul i64 %id, %id
+            %index = urem i64 %square, 251
+            %from = getelementptr i{bits}, ptr %input, i64 %index
+            %narrow = load i{bits}, ptr %from
+            %value = zext i{bits} %narrow to i32
+            store i32 %value, ptr %own"
+        );
+        let in_word = 32 / bits;
+        assert_computes(&body, |id| {
+            ((100 + id * id % 251 / in_word) >> (id * id % 251 % in_word * bits)) % (1 << bits)
+        });
+    }
+}
+
+#[test]
+fn rows_of_any_length_need_no_gather_unless_they_may_wrap() {
+    let body = |flag| {
+        format!(
+            "%hundred = load i32, ptr %input
+            %length = sub i32 %hundred, 93
+            %start = mul {flag} i32 %int, %length
+            %from = getelementptr i32, ptr %input, i32 %start
+            %value = load i32, ptr %from
+            store i32 %value, ptr %own"
+        )
+    };
+    assert_computes(&body("nsw"), |id| 100 + 7 * id);
+    let gathers = ["nsw", ""].map(|flag| wide_ir(KernelKind::Range, &body(flag)).matches("gather").count());
+    assert!(gathers[0] < gathers[1], "{gathers:?}");
+}
+
+#[test]
+fn additions_are_deferred_unless_the_kernel_may_see_them() {
+    let count = "%square = mul i64 %id, %id
+        %index = urem i64 %square, 3001
+        %counter = getelementptr i32, ptr %output, i64 %index
+        atomicrmw add ptr %counter, i32 %int monotonic";
+    let is_deferred = |rest| wide_ir(KernelKind::Range, &format!("{count}\n{rest}")).contains("alloca");
+    assert_eq!(["", "store i32 0, ptr %input", "fence release"].map(is_deferred), [true, false, false]);
+
+    let (mut expected, mut output) = (vec![0; 3001], vec![0; 3001]);
+    (0..9000).for_each(|id| expected[id * id % 3001] += id as u32);
+    lower(KernelKind::Range, count).run(Grid::line(9000), &[], &mut output);
+    assert_eq!(output, expected);
+}
+
+#[test]
+fn work_groups_merge_only_if_the_kernel_cannot_tell() {
+    let merges = |group, stored| {
+        let narrowed = |name| {
+            format!("%wide_{name} = call i64 @__resycl_{name}(i32 0)\n%{name} = trunc i64 %wide_{name} to i32\n")
+        };
+        let body = ["group_id", "local_size", "local_id"].map(narrowed).concat()
+            + &format!(
+                "%short = trunc i32 %group_id to i16
+                %wrapped = zext i16 %short to i32
+                %start = mul i32 %local_size, {group}
+                %sum = add i32 %local_id, %start
+                store i32 {stored}, ptr %own"
+            );
+        lower(KernelKind::NdRange, &body).layout().merges_groups
+    };
+    assert_eq!(
+        [merges("%group_id", "%sum"), merges("%wrapped", "%sum"), merges("%group_id", "%start")],
+        [true, false, false]
+    );
 }

@@ -47,6 +47,11 @@ fn range_kernels_match_the_reference() {
 }
 
 #[test]
+fn merged_groups_match_the_reference() {
+    compare(Features::Merged, &[64, 32, 16, 8, 4, 2]);
+}
+
+#[test]
 fn kernels_with_barriers_match_the_reference() {
     compare(Features::Barriers, &[1, 2, 4, 8, 16, 32]);
 }

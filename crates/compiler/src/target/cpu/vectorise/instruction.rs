@@ -36,6 +36,7 @@ fn vector_form(name: &str) -> Option<(Overload, bool)> {
 
 pub fn has_vector_form(call: Value) -> bool {
     intrinsic_called_by(call).is_some_and(|name| vector_form(&name).is_some()) && is_scalar(call.operand(0).ty())
+        || super::avx512::instruction_called_by(call).is_some()
 }
 
 impl<'c> Vectoriser<'_, 'c> {
@@ -91,7 +92,7 @@ impl<'c> Vectoriser<'_, 'c> {
         let (opcode, operands) = (instruction.opcode()?, instruction.operands());
         let inputs: Vec<_> = match opcode {
             Load | Store | AtomicRMW | AtomicCmpXchg | FRem => return None,
-            Call => return self.widen_intrinsic(instruction),
+            Call => return self.widen_intrinsic(instruction).or_else(|| self.widen_avx512(instruction)),
             _ if !is_scalar(instruction.ty()) || !operands.iter().all(|operand| is_scalar(operand.ty())) => {
                 return self.widen_compound(instruction);
             }

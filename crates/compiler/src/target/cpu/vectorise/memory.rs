@@ -1,11 +1,13 @@
-//! Loads, stores and atomic operations.
+//! Loads and stores.
 
 use super::super::analysis::Shape;
 use super::super::build::copy;
+use super::super::entry::Parameters;
+use super::super::streaming::{self, CACHE_LINE};
 use super::repeat::{Repeat, Source};
 use super::{Mask, Vectoriser};
 use resycl_image::CpuLevel;
-use resycl_ir::{AtomicOperation, Opcode, Place, Type, TypeKind, Value};
+use resycl_ir::{IntPredicate, Opcode, Place, Type, TypeKind, Value};
 
 /// A plain load or store of a type that vectors hold as memory does.
 #[derive(Clone, Copy)]
@@ -37,10 +39,7 @@ impl<'c> Access<'c> {
 impl<'c> Vectoriser<'_, 'c> {
     pub(super) fn emit_access(&mut self, instruction: Value<'c>, mask: Mask<'c>) -> Option<Value<'c>> {
         let Some(access) = Access::new(instruction) else {
-            if self.combine_atomics(instruction, mask).is_some() {
-                return None;
-            }
-            return self.repeat(instruction, mask, Repeat::Fast);
+            return self.combine_updates(instruction, mask).or_else(|| self.repeat(instruction, mask, Repeat::Fast));
         };
         match self.shape(access.pointer) {
             Shape::Strided(stride) => self.strided(access, stride, mask),
@@ -52,7 +51,9 @@ impl<'c> Vectoriser<'_, 'c> {
                     this.scattered(access, addresses, mask, Repeat::Compact)
                 },
             ),
-            _ => self.scattered(access, self.source(access.pointer), mask, Repeat::Fast),
+            _ => self
+                .load_evenly_spaced(access, mask)
+                .or_else(|| self.scattered(access, self.source(access.pointer), mask, Repeat::Fast)),
         }
     }
 
@@ -82,9 +83,39 @@ impl<'c> Vectoriser<'_, 'c> {
                         |this| this.contiguous(access, stride, mask),
                     )
                 }
+                Mask::Full
+                    if streaming::required_alignment(access.instruction).is_some()
+                        && self.vector_bytes(access) >= CACHE_LINE
+                        && stride > 0 =>
+                {
+                    self.stream(access)
+                }
                 _ => self.contiguous(access, stride, mask),
             },
         }
+    }
+
+    fn vector_bytes(&self, access: Access<'c>) -> i64 {
+        access.bytes * i64::from(self.lanes)
+    }
+
+    /// A store that bypasses the caches if the launch is large and it is aligned.
+    fn stream(&mut self, access: Access<'c>) -> Option<Value<'c>> {
+        let (builder, context, start) = (self.builder, self.context, self.base(access.pointer));
+        let alignment = streaming::required_alignment(access.instruction)?;
+        let threshold = Parameters::of(self.function).streaming_element_bytes(builder);
+        let is_large = builder.icmp(IntPredicate::Ule, threshold, context.const_i64(access.bytes));
+        let misalignment = builder.and(builder.pointer_to_int(start, context.i64()), context.const_i64(alignment - 1));
+        let is_aligned = builder.icmp(IntPredicate::Eq, misalignment, context.const_i64(0));
+        let values = self.wide(access.stored?);
+        let bypass = |_: &mut Self| {
+            let store = builder.store(values, start);
+            store.set_alignment(alignment as u32);
+            store.set_metadata("nontemporal", Some(context.metadata_node(&[context.const_i32(1)])));
+            None
+        };
+        let is_cached = builder.not(builder.and(is_large, is_aligned));
+        self.either(is_cached, |this| this.contiguous(access, access.bytes, Mask::Full), bypass)
     }
 
     fn can_mask(&self, access: Access<'c>) -> bool {
@@ -118,31 +149,7 @@ impl<'c> Vectoriser<'_, 'c> {
         stored.is_none().then(|| in_order(result))
     }
 
-    pub(super) fn scattered(
-        &self,
-        access: Access<'c>,
-        addresses: Source<'c>,
-        mask: Mask<'c>,
-        style: Repeat,
-    ) -> Option<Value<'c>> {
-        let has_fixed_offsets = matches!(addresses, Source::Strided { .. }) && mask == Mask::Full;
-        let is_native = access.bytes >= 4
-            && match self.level {
-                CpuLevel::Baseline => false,
-                CpuLevel::Avx2 => access.stored.is_none() && !has_fixed_offsets,
-                CpuLevel::Avx512 => true,
-            };
-        if !is_native {
-            let operands: Vec<_> =
-                access.stored.map(|value| self.source(value)).into_iter().chain([addresses]).collect();
-            return self.repeat_with(access.instruction, &operands, mask, style);
-        }
-        let (stored, addresses) = (access.stored.map(|value| self.wide(value)), self.all_lanes_of(addresses));
-        let result = self.masked(["gather", "scatter"], access, addresses, stored, self.mask_vector(mask));
-        stored.is_none().then_some(result)
-    }
-
-    fn masked(
+    pub(super) fn masked(
         &self,
         [load, store]: [&str; 2],
         access: Access<'c>,
@@ -159,31 +166,5 @@ impl<'c> Vectoriser<'_, 'c> {
         let alignment = u64::from(access.instruction.alignment()).min(access.bytes as u64);
         call.add_attribute(Place::Parameter(place), self.context.int_attribute("align", alignment));
         call
-    }
-
-    /// Makes one integer update out of all lanes' updates of one address, if nothing looks at the values in between.
-    fn combine_atomics(&self, update: Value<'c>, mask: Mask<'c>) -> Option<()> {
-        use AtomicOperation::*;
-        let operation = update.atomic_operation()?;
-        if update.is_used() || update.is_volatile() || !self.shape(update.operand(0)).is_uniform() {
-            return None;
-        }
-        let minimum = i64::MIN >> 64u32.checked_sub(update.ty().int_width()?)?;
-        let (reduction, identity) = match operation {
-            Add | Sub => ("add", 0),
-            And => ("and", -1),
-            Or => ("or", 0),
-            Xor => ("xor", 0),
-            Max => ("smax", minimum),
-            Min => ("smin", !minimum),
-            UMax => ("umax", 0),
-            UMin => ("umin", -1),
-            _ => return None,
-        };
-        let values = self.wide(update.operand(1));
-        let values = self.builder.select(self.mask_vector(mask), values, values.ty().const_int(identity));
-        let total = self.builder.intrinsic(&format!("llvm.vector.reduce.{reduction}"), &[values.ty()], &[values]);
-        copy(self.builder, update, |index, operand| if index == 1 { total } else { self.base(operand) });
-        Some(())
     }
 }

@@ -3,13 +3,17 @@
 //! The source function is only read, so any part of it can be emitted more than once: with a mask and without. Values
 //! pass between blocks through stack variables, which LLVM then puts back into SSA form.
 
+pub mod avx512;
 mod control;
+mod gather;
 mod instruction;
 mod memory;
 mod records;
 mod repeat;
 mod strided;
 mod sub_group;
+mod transpose;
+mod updates;
 mod values;
 mod wide;
 

@@ -1,9 +1,10 @@
 //! Arrays of records, such as `float4` or `struct { x, y, z }`. The accesses to the fields of neighbouring records
-//! become one wide access and shuffles.
+//! become wide accesses and shuffles.
 
 use super::super::builtin::is_pure_call;
 use super::memory::Access;
 use super::repeat::{Repeat, Source};
+use super::transpose::Transposer;
 use super::values::Form;
 use super::{Mask, Vectoriser};
 use resycl_ir::{Block, DataLayout, Opcode, Value};
@@ -144,44 +145,26 @@ impl<'c> Vectoriser<'_, 'c> {
     }
 
     fn transpose(&self, record: &Record<'c>) -> Option<Value<'c>> {
-        let (builder, lanes, (first, first_offset)) = (self.builder, self.lanes, record.fields[0]);
+        let (builder, (first, first_offset)) = (self.builder, record.fields[0]);
         let (lowest, highest) = (record.offsets().min()?, record.offsets().max()?);
         let start = builder.byte_offset(self.base(first.pointer), self.context.const_i64(lowest - first_offset));
         let place = |offset: i64| ((offset - lowest) / first.bytes) as u32;
         let count = (record.stride / first.bytes) as u32;
-        let column = self.wide_type(first.ty);
+        let transposer = Transposer::new(builder, first.ty, first.bytes as u32, self.lanes);
         if record.is_store() {
             let mut fields = record.fields.clone();
             fields.sort_by_key(|&(_, offset)| offset);
-            let columns =
-                fields.iter().filter_map(|(access, _)| Some(builder.bitcast(self.wide(access.stored?), column)));
-            let all = self.concatenate(&columns.collect::<Vec<_>>());
-            let order = (0..lanes * count).map(|index| index % count * lanes + index / count);
-            builder.store(builder.shuffle(all, all.ty().poison(), order), start).set_alignment(1);
+            let values = fields.iter().filter_map(|(access, _)| access.stored);
+            transposer.store(
+                start,
+                values.map(|value| builder.bitcast(self.wide(value), self.wide_type(first.ty))).collect(),
+            );
             return None;
         }
-        // Reads nothing after the last lane's last field.
-        let all = builder.load(first.ty.vector_of((lanes - 1) * count + place(highest) + 1), start);
-        all.set_alignment(1);
+        let columns = transposer.load(start, count, count - 1 - place(highest));
         let field = |&(access, offset): &(Access<'c>, i64)| {
-            let values = builder.shuffle(all, all.ty().poison(), (0..lanes).map(|lane| lane * count + place(offset)));
-            builder.bitcast(values, self.wide_type(access.ty))
+            builder.bitcast(columns[place(offset) as usize], self.wide_type(access.ty))
         };
         Some(self.pack(&record.fields.iter().map(field).collect::<Vec<_>>()))
-    }
-
-    fn concatenate(&self, vectors: &[Value<'c>]) -> Value<'c> {
-        if let [only] = vectors {
-            return *only;
-        }
-        let (front, back) = vectors.split_at(vectors.len().div_ceil(2));
-        let [front_length, back_length] = [front, back].map(|half| half.len() as u32 * self.lanes);
-        let (front, back) = (self.concatenate(front), self.concatenate(back));
-        let padded = (0..front_length).map(|index| (index < back_length).then_some(index));
-        self.builder.shuffle(
-            front,
-            self.builder.shuffle(back, back.ty().poison(), padded),
-            0..front_length + back_length,
-        )
     }
 }

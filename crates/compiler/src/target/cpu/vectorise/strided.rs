@@ -30,6 +30,19 @@ impl<'c> Vectoriser<'_, 'c> {
                         tests.extend(self.stays_in_range(instruction.operand(operand), signed));
                         self.test_stretch(instruction, operand, bases, base, &mut tests);
                     }
+                    Rule::Aligned { operand, low_bit } => {
+                        let (builder, other) = (self.builder, bases[1 - operand]);
+                        let stray = builder.or(bases[operand], if low_bit { builder.not(other) } else { other });
+                        let stray = builder.and(stray, stray.ty().const_int((self.lanes - 1).into()));
+                        tests.push(builder.icmp(IntPredicate::Eq, stray, stray.ty().zero()));
+                    }
+                    Rule::Parallel { signed } => {
+                        tests.extend(
+                            [0, 1]
+                                .into_iter()
+                                .filter_map(|index| self.stays_in_range(instruction.operand(index), signed)),
+                        );
+                    }
                     Rule::Equality { operand } => tests.push(self.misses(instruction, operand, &bases)),
                     _ => {}
                 }
