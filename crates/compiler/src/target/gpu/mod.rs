@@ -4,6 +4,7 @@
 //! that covers global, local and private memory, and faster instructions for an access whose space is known. So
 //! lowering says where each pointer comes from, and LLVM infers the rest. [`resycl_image::gpu_abi`] has the launch.
 
+mod conditions;
 mod copies;
 mod entry;
 mod geometry;

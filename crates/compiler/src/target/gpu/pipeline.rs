@@ -1,17 +1,18 @@
 //! From entry points to a module that is complete and optimised.
 
-use super::spaces;
+use super::{conditions, spaces};
 use crate::{Error, Result, math};
 use resycl_image::CodeOptions;
 use resycl_ir::{CallingConvention, FastMath, Module, Opcode, PassOptions, Place, TargetMachine, Value};
 
 /// Removes the short loops and the copies of closures that hide what a kernel reads from its arguments.
 pub fn simplify(module: &Module, machine: &TargetMachine) -> Result<()> {
-    // A GPU runs a few instructions in vain sooner than it takes a second branch.
     const TIDY: &str = "sroa,early-cse,instcombine<no-verify-fixpoint>,simplifycfg<bonus-inst-threshold=4>";
     const UNROLL: &str = "loop(loop-rotate,indvars,loop-deletion,loop-unroll-full)";
+    module.run_passes(&format!("function({TIDY})"), Some(machine))?;
+    definitions(module).into_iter().for_each(conditions::compute_early);
     // An outer loop may be short enough only once the copies of its inner one are tidied.
-    let passes = format!("function({TIDY},{UNROLL},{TIDY},{UNROLL},{TIDY})");
+    let passes = format!("function(simplifycfg<bonus-inst-threshold=4>,{UNROLL},{TIDY},{UNROLL},{TIDY})");
     Ok(module.run_passes(&passes, Some(machine))?)
 }
 

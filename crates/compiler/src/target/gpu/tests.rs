@@ -180,6 +180,29 @@ fn work_items_share_a_thread_only_if_they_can_start_again_where_they_part() {
 }
 
 #[test]
+fn a_loop_with_two_conditions_has_one_branch() {
+    let body = "%limit = bitcast i32 %value to float
+                br label %loop
+              loop:
+                %step = phi i32 [ 0, %start ], [ %next, %again ]
+                %x = phi float [ %limit, %start ], [ %later, %again ]
+                %has_steps = icmp slt i32 %step, %value
+                br i1 %has_steps, label %second, label %end
+              second:
+                %square = fmul float %x, %x
+                %is_small = fcmp olt float %square, 4.0
+                br i1 %is_small, label %again, label %end
+              again:
+                %later = fadd float %square, %limit
+                %next = add nsw i32 %step, 1
+                br label %loop
+              end:
+                store i32 %step, ptr %out";
+    // One branch skips the loop, and one repeats it.
+    assert_eq!(lower_nd_range("sm_80", body).assembly().matches(" bra ").count(), 2);
+}
+
+#[test]
 fn a_small_structure_is_copied_in_wide_pieces() {
     let body = "call void @llvm.memcpy(ptr align 16 %out, ptr align 16 %in, i64 32, i1 false)";
     lower_nd_range("sm_90", body)

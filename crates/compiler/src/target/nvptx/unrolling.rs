@@ -54,6 +54,10 @@ fn choose<'c>(blocks: &[Block<'c>]) -> Option<(Value<'c>, usize)> {
     if !is_invariant(test.operand(1)) || !step.is_constant() && !only_loads {
         return None;
     }
+    // A bound that comes from memory, such as the end of a sparse row, is usually near and differs across the warp.
+    if test.operand(1).is(Opcode::Load) && is_global(&test.operand(1)) {
+        return None;
+    }
     let trips = test.operand(1).as_u64().zip(step.as_u64()).and_then(|(end, step)| end.checked_div(step));
     let wanted = if trips >= Some(LONG_LOOP) { COPIES_OF_LONG_LOOP } else { COPIES };
     let copies = 1 << wanted.min(MOST_INSTRUCTIONS / instructions.len()).checked_ilog2()?;
