@@ -1,6 +1,8 @@
 // A kernel attribute takes effect wherever it is written.
-#include "attributes.hpp"
 #include "../check.hpp"
+
+#define HEADER "attributes.hpp"
+#include HEADER
 
 namespace {
 

@@ -1,4 +1,4 @@
-// Attributes in a header are found only after a first parse.
+// A macro names this header, so its attributes are found only after a first parse.
 #pragma once
 
 #include <sycl/sycl.hpp>

@@ -44,6 +44,8 @@ pub struct Parsed {
 #[derive(Default)]
 struct Scan {
     seen: HashSet<PathBuf>,
+    /// By real path.
+    respelled: HashSet<PathBuf>,
     remap_flags: Vec<OsString>,
     device_macro: bool,
     device_copyable: bool,
@@ -57,8 +59,14 @@ impl Scan {
         };
         self.device_macro |= source::mentions_device_macro(&text);
         self.device_copyable |= source::mentions_device_copyable(&text);
-        if let Some(respelled) = source::attributes::respell(&text) {
-            let copy = folder.join(format!("respelled-{}", self.seen.len()));
+        self.respell(file, &text, folder)
+    }
+
+    fn respell(&mut self, file: &Path, text: &[u8], folder: &Path) -> Result<()> {
+        if let Some(respelled) = source::attributes::respell(text)
+            && self.respelled.insert(file.canonicalize()?)
+        {
+            let copy = folder.join(format!("respelled-{}", self.respelled.len()));
             std::fs::write(&copy, respelled)?;
             let mapping = [file.as_os_str(), copy.as_os_str()].join(";".as_ref());
             self.remap_flags.extend(["-Wno-gcc-compat", "-Xclang", "-remap-file", "-Xclang"].map(Into::into));
@@ -85,8 +93,16 @@ impl Frontend<'_> {
             .iter()
             .flat_map(Flag::words)
             .any(|word| source::mentions_device_macro(word.trim_start_matches("-D").as_bytes()));
+        if product != Product::Preprocessed {
+            let folders = flags.iter().filter_map(|flag| flag.value_of("-I").or_else(|| flag.value_of("-iquote")));
+            let folders: Vec<&Path> =
+                folders.map(Path::new).filter(|folder| *folder != self.installation.headers).collect();
+            source::includes::visit_likely(source_path, &folders, |file, text| {
+                scan.respell(file, text, folder.path())
+            })?;
+        }
 
-        // Only a parse tells which headers are included. If one of them needs respelling, it takes a second.
+        // Only a parse tells for sure which headers are included. If another needs respelling, it takes a second.
         loop {
             let mut arguments: Vec<OsString> = flags.iter().flat_map(Flag::words).map(Into::into).collect();
             arguments.extend(product.flags().iter().map(Into::into));

@@ -2,6 +2,7 @@
 
 pub mod attributes;
 mod conditions;
+pub mod includes;
 pub mod lexer;
 pub mod preamble;
 
