@@ -64,7 +64,8 @@ pub fn describe(driver: &'static Driver, device: c_int) -> Result<Gpu> {
         cache_line_size: CACHE_LINE_BYTES,
         error_correction: attribute(EccEnabled)? != 0,
         host_memory_atomics: attribute(HostNativeAtomics)? != 0,
-        shared_memory_atomics: facts.can_prefetch,
+        // Without these, an H100 and the host lose each other's device-scope updates to managed memory.
+        shared_memory_atomics: attribute(HostNativeAtomics)? != 0 && facts.can_prefetch,
         ..common_info(&driver.common, &facts)?
     };
     if capability < OLDEST {
