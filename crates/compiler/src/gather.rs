@@ -105,7 +105,7 @@ impl<'a, 'c> Gatherer<'a, 'c> {
         for function in module.functions().into_iter().filter(|function| function.linkage() == Linkage::LinkOnceOdr) {
             function.internalize();
         }
-        if ir.target.as_ref().is_none_or(|target| matches!(target, Target::Cpu(_))) {
+        if ir.target.as_ref().is_none_or(|target| matches!(target, Target::Cpu(_) | Target::Spirv)) {
             copy_by_value_arguments(&module);
             self.lowering.adopt(&module)?;
         }

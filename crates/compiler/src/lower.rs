@@ -1,11 +1,11 @@
 //! Turns batches of kernels into images.
 
 use crate::target::stepwise::Stepwise;
-use crate::target::{self, Lowering, PreparedKernel};
+use crate::target::{self, Lowered, Lowering, PreparedKernel};
 use crate::{Error, LibraryPaths, Result, gather, prepare, specialise};
 use rayon::prelude::*;
 use resycl_image::specialisation::Facts;
-use resycl_image::{CompiledKernel, Container, ContainerWriter, Image, Kernel, Target, Unit};
+use resycl_image::{Container, ContainerWriter, Image, Kernel, Target, Unit};
 use resycl_ir::Context;
 use std::collections::BTreeMap;
 
@@ -49,7 +49,7 @@ impl<'a> Job<'a> {
         batches.into_iter().map(job).collect()
     }
 
-    fn lower(&self, libraries: &LibraryPaths) -> Result<(Vec<CompiledKernel>, Vec<u8>)> {
+    fn lower(&self, libraries: &LibraryPaths) -> Result<Vec<Lowered>> {
         let options = &unit_of(self.containers[0])?.options;
         let lowering: Box<dyn Lowering> = match self.target {
             Target::Cpu(level) if options.is_stepwise_on(&self.target) => Box::new(Stepwise::new(level)?),
@@ -78,7 +78,7 @@ impl<'a> Job<'a> {
             }
         }
         let code = lowering.lower(&gathered.module, &mut kernels, options)?;
-        Ok((kernels.into_iter().chain(refused).map(|kernel| kernel.compiled).collect(), code))
+        lowering.separate(kernels.into_iter().chain(refused).map(|kernel| kernel.compiled).collect(), code)
     }
 }
 
@@ -88,12 +88,17 @@ pub fn run(jobs: Vec<Job>, libraries: &LibraryPaths, writer: &mut ContainerWrite
         [only] => vec![only.lower(libraries)],
         _ => jobs.par_iter().map(|job| job.lower(libraries)).collect(),
     };
-    let image = |(job, result): (Job, Result<(_, Vec<u8>)>)| {
+    let mut images = Vec::new();
+    for (job, result) in jobs.into_iter().zip(results) {
         let unit = unit_of(job.containers[0])?;
-        let (kernels, code) = result
+        let lowered = result
             .map_err(|error| error.note(None, format!("while compiling '{}' for {}", unit.source, job.target)))?;
-        let linked_with = job.containers[1..].iter().map(|other| Ok(unit_of(other)?.id)).collect::<Result<_>>()?;
-        Ok(Image { target: job.target, unit: unit.id, linked_with, kernels, blob: writer.add(&code) })
-    };
-    jobs.into_iter().zip(results).map(image).collect()
+        let linked_with: Vec<_> =
+            job.containers[1..].iter().map(|other| Ok(unit_of(other)?.id)).collect::<Result<_>>()?;
+        for (kernels, code) in lowered {
+            let (target, linked_with) = (job.target.clone(), linked_with.clone());
+            images.push(Image { target, unit: unit.id, linked_with, kernels, blob: writer.add(&code) });
+        }
+    }
+    Ok(images)
 }

@@ -26,20 +26,24 @@ pub fn find(name: &str) -> Result<PathBuf> {
 
 /// Links one ELF object into a shared object.
 pub fn link_shared(object: &[u8], extra_arguments: &[&str]) -> Result<Vec<u8>> {
-    let linker = find("ld.lld")?;
+    convert("ld.lld", &[&["-shared", "--threads=1"], extra_arguments].concat(), ("kernels.o", object), "link")
+}
+
+/// Runs one of LLVM's programs on a file with this name and content, and returns its output. `action` is for errors.
+pub fn convert(name: &str, arguments: &[&str], (file, content): (&str, &[u8]), action: &str) -> Result<Vec<u8>> {
+    let program = find(name)?;
     let run = || {
         let folder = tempfile::tempdir()?;
-        std::fs::write(folder.path().join("kernels.o"), object)?;
+        std::fs::write(folder.path().join(file), content)?;
         // Relative names keep the temporary folder out of the output.
-        Command::new(&linker)
-            .current_dir(folder.path())
-            .args(["-shared", "--threads=1", "kernels.o", "-o", "-"])
-            .args(extra_arguments)
-            .output()
+        Command::new(&program).current_dir(folder.path()).args(arguments).args([file, "-o", "-"]).output()
     };
-    let output = run().map_err(|error| Error::new(format!("cannot run {}: {error}", linker.display())))?;
+    let output = run().map_err(|error| Error::new(format!("cannot run {}: {error}", program.display())))?;
     if !output.status.success() {
-        return Err(Error::new(format!("cannot link device code: {}", String::from_utf8_lossy(&output.stderr).trim())));
+        let said = String::from_utf8_lossy(&output.stderr);
+        // After a crash, LLVM goes on to ask for a report and to list its stack.
+        let reason = said.split("PLEASE submit").next().unwrap_or_default().trim();
+        return Err(Error::new(format!("cannot {action} device code: {reason} ({name}, {})", output.status)));
     }
     Ok(output.stdout)
 }

@@ -13,6 +13,7 @@ mod manifest;
 mod nvidia;
 mod request;
 pub mod specialisation;
+pub mod spirv_abi;
 pub mod stepwise_abi;
 mod target;
 

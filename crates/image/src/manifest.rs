@@ -175,6 +175,8 @@ pub struct CompiledKernel {
     /// In a variant: the global size on axis 0, if it assumes one.
     #[serde(default)]
     pub row_length: Option<u64>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub spirv: Option<crate::spirv_abi::KernelLayout>,
 }
 
 /// A kernel's one argument: the closure's bytes, followed by the values that the runtime binds.

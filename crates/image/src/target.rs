@@ -9,6 +9,8 @@ pub enum Target {
     Cpu(CpuLevel),
     Nvidia(NvidiaTarget),
     Amd(AmdTarget),
+    /// Every OpenCL device, whose driver finishes the code.
+    Spirv,
 }
 
 /// An x86-64 microarchitecture level. A machine runs its own level and every lower one.
@@ -53,6 +55,7 @@ impl Target {
             Self::Cpu(level) => level.processor(),
             Self::Nvidia(target) => &target.processor,
             Self::Amd(target) => &target.processor,
+            Self::Spirv => "spirv64",
         }
     }
 
@@ -62,6 +65,7 @@ impl Target {
             Self::Cpu(_) => "so",
             Self::Nvidia(_) => "ptx",
             Self::Amd(_) => "hsaco",
+            Self::Spirv => "spv",
         }
     }
 
@@ -71,6 +75,7 @@ impl Target {
             Self::Cpu(_) => "native_cpu".into(),
             Self::Nvidia(_) => format!("nvidia_gpu_{self}"),
             Self::Amd(_) => format!("amd_gpu_{self}"),
+            Self::Spirv => "spir64_gen".into(),
         }
     }
 }

@@ -148,6 +148,8 @@ pub struct CallingConvention(pub u32);
 impl CallingConvention {
     pub const C: Self = Self(LLVMCallConv::LLVMCCallConv as u32);
     pub const FAST: Self = Self(LLVMCallConv::LLVMFastCallConv as u32);
+    pub const SPIR_FUNC: Self = Self(LLVMCallConv::LLVMSPIRFUNCCallConv as u32);
+    pub const SPIR_KERNEL: Self = Self(LLVMCallConv::LLVMSPIRKERNELCallConv as u32);
     pub const PTX_KERNEL: Self = Self(LLVMCallConv::LLVMPTXKernelCallConv as u32);
     pub const AMDGPU_KERNEL: Self = Self(LLVMCallConv::LLVMAMDGPUKERNELCallConv as u32);
 }

@@ -118,7 +118,14 @@ impl<'c> Value<'c> {
         }
         let global = self.checked(LLVMIsAGlobalObject);
         match node {
-            Some(node) => unsafe { LLVMGlobalSetMetadata(global, kind, LLVMValueAsMetadata(node.0)) },
+            Some(value) => unsafe {
+                // As a value, a node of one constant has become that constant.
+                let mut node = LLVMValueAsMetadata(value.0);
+                if value.is_a(LLVMIsAValueAsMetadata) {
+                    node = LLVMMDNodeInContext2(self.context().raw, &mut node, 1);
+                }
+                LLVMGlobalSetMetadata(global, kind, node)
+            },
             None => unsafe { LLVMGlobalEraseMetadata(global, kind) },
         }
     }

@@ -109,6 +109,7 @@ impl Aspect {
 
     pub fn holds_for(self, device: &DeviceInfo) -> bool {
         match self {
+            _ if device.missing_aspects.contains(&self) => false,
             Self::Cpu | Self::HostDebuggable => device.is_cpu,
             Self::Gpu => !device.is_cpu,
             Self::Accelerator | Self::Custom | Self::Emulated | Self::Image => false,

@@ -43,6 +43,11 @@ impl Device {
         self.source.kind
     }
 
+    /// Its number in `ONEAPI_DEVICE_SELECTOR`.
+    pub fn index(&self) -> usize {
+        self.source.index_of(&self.backend)
+    }
+
     pub fn device_type(&self) -> DeviceType {
         if self.info().is_cpu { DeviceType::Cpu } else { DeviceType::Gpu }
     }
@@ -56,7 +61,8 @@ impl Device {
     }
 
     pub fn platform(&self) -> &'static Platform {
-        self.source.platform().expect("only a platform hands out devices")
+        let mut platforms = self.source.platforms().into_iter().flatten();
+        platforms.find(|platform| platform.devices().contains(&self)).expect("only a platform hands out devices")
     }
 }
 

@@ -40,7 +40,7 @@ impl NativeObject {
     fn visible_devices(self) -> Result<&'static [&'static Device]> {
         let absent = || Error::new(ErrorCode::Platform, format!("there is no back end {}", self.backend.name()));
         let source = SOURCES.iter().find(|source| source.kind == self.backend).ok_or_else(absent)?;
-        Ok(source.platform().map_err(Error::clone)?.devices())
+        Ok(source.platforms().map_err(Error::clone)?[0].devices())
     }
 }
 

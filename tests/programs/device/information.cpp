@@ -29,9 +29,12 @@ int main() {
   const auto sub_group_sizes = device.get_info<query::sub_group_sizes>();
   CHECK_EQ(device.get_info<query::max_num_sub_groups>() * sub_group_sizes.front(), group_size);
   CHECK_EQ(device.get_info<query::max_work_item_sizes<1>>()[0], device.get_info<query::max_work_item_sizes<3>>()[2]);
-  if (device.is_cpu()) CHECK(sub_group_sizes == std::vector<std::size_t>{8, 16, 32, 64});
+  const bool is_opencl = device.get_backend() == sycl::backend::opencl;
+  if (device.is_cpu() && !is_opencl) CHECK(sub_group_sizes == std::vector<std::size_t>{8, 16, 32, 64});
 
-  CHECK(device.get_info<query::max_compute_units>() >= 1 && device.get_info<query::max_clock_frequency>() > 100);
+  CHECK(device.get_info<query::max_compute_units>() >= 1);
+  // Intel's runtime finds no frequency for other makers' processors.
+  CHECK(device.get_info<query::max_clock_frequency>() > 100 || (is_opencl && device.is_cpu()));
   CHECK(device.get_info<query::global_mem_size>() >= device.get_info<query::max_mem_alloc_size>());
   CHECK(device.get_info<query::local_mem_size>() >= 32768 && device.get_info<query::max_parameter_size>() >= 1024);
   CHECK(device.get_info<query::max_constant_args>() >= 8);

@@ -37,7 +37,7 @@ int main() {
 
   std::ostringstream name;
   name << device.get_backend();
-  CHECK_EQ(name.str() == "ext_oneapi_native_cpu", device.is_cpu());
+  CHECK_EQ(name.str() == "ext_oneapi_native_cpu", device.is_cpu() && name.str() != "opencl");
 
   CHECK(sycl::device(sycl::default_selector_v) == device);
   CHECK(sycl::device(device.is_gpu() ? sycl::gpu_selector_v : sycl::cpu_selector_v) == device);

@@ -11,6 +11,8 @@ namespace {
 
 std::atomic<int> right_results{0}, late_tasks{0};
 
+bool is_opencl() { return sycl::device().get_backend() == sycl::backend::opencl; }
+
 void compute() {
   int value = 20;
   sycl::queue queue;
@@ -41,7 +43,7 @@ void leave_work_pending() {
 const struct verdict {
   ~verdict() {
     CHECK_EQ(right_results.load(), 5);
-    CHECK_EQ(late_tasks.load(), 2);
+    CHECK_EQ(late_tasks.load(), is_opencl() ? 1 : 2);
     _exit(check::status());
   }
 } at_the_end;
@@ -52,7 +54,11 @@ struct computes_at_both_ends {
 };
 
 const struct submits_when_destroyed {
-  ~submits_when_destroyed() { leave_work_pending(); }
+  ~submits_when_destroyed() {
+    if (!is_opencl()) return leave_work_pending();
+    // Intel's driver has static objects too. They are younger than this one, so they are gone.
+    CHECK_THROWS(sycl::errc::runtime, sycl::malloc_device<int>(1, sycl::queue()));
+  }
 } late_submitter;
 
 const computes_at_both_ends global;

@@ -20,7 +20,8 @@ fn built_in_bitcode(target: &Target) -> &'static [u8] {
     }
     match target {
         Target::Cpu(CpuLevel::Baseline) => variant!("baseline"),
-        Target::Cpu(CpuLevel::Avx2) => variant!("avx2"),
+        // SPIR-V keeps the host's layout, has FMA, and takes only the routines that OpenCL lacks.
+        Target::Cpu(CpuLevel::Avx2) | Target::Spirv => variant!("avx2"),
         Target::Cpu(CpuLevel::Avx512) => variant!("avx512"),
         Target::Nvidia(_) => variant!("nvidia"),
         Target::Amd(_) => variant!("amd"),

@@ -6,6 +6,7 @@
 mod call;
 mod definitions;
 mod names;
+pub mod opencl;
 mod rewrite;
 mod strict;
 mod vendor;
@@ -53,6 +54,9 @@ impl Library {
     pub fn link(&self, module: &Module, options: &CodeOptions) -> Result<()> {
         strict::relax(module);
         rewrite::to_routines(module, &self.target, options)?;
+        if self.target == Target::Spirv {
+            opencl::substitute(module);
+        }
         definitions::link(module, &self.target, self.vendor.as_ref())
     }
 }

@@ -51,7 +51,7 @@ pub fn cuda_installations() -> Vec<PathBuf> {
 impl VendorLibrary {
     pub fn find(target: &Target, paths: &LibraryPaths) -> Result<Option<Self>> {
         let (named, places) = match (target, &paths.rocm_device_libraries) {
-            (Target::Cpu(_), _) => return Ok(None),
+            (Target::Cpu(_) | Target::Spirv, _) => return Ok(None),
             _ if paths.no_vendor_libraries => return Ok(None),
             (Target::Nvidia(_), _) => (paths.cuda.as_ref(), LIBDEVICE_PLACES),
             (Target::Amd(_), Some(folder)) => (Some(folder), &["ocml.bc"][..]),

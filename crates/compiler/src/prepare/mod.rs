@@ -37,7 +37,7 @@ pub fn prepare<'a>(
 
     work_items::fold_device_is_cpu(module, matches!(target, Target::Cpu(_)));
     let is_stepwise = options.is_stepwise_on(target);
-    partial_groups::lower(module, !is_stepwise && !matches!(target, Target::Nvidia(_)));
+    partial_groups::lower(module, !is_stepwise && !matches!(target, Target::Nvidia(_) | Target::Spirv));
     work_items::describe_builtins(module);
     hierarchical::keep_scopes_apart(module);
     if !is_stepwise || !options.sanitizes_behaviour {

@@ -5,6 +5,7 @@ pub mod cpu;
 mod gpu;
 mod messages;
 pub mod nvptx;
+mod spirv;
 pub mod stepwise;
 
 use crate::Result;
@@ -41,6 +42,9 @@ pub struct PreparedKernel<'a> {
     pub compiled: CompiledKernel,
 }
 
+/// An image's kernels and code.
+pub type Lowered = (Vec<CompiledKernel>, Vec<u8>);
+
 pub trait Lowering {
     /// Gives portable IR this target's triple, data layout and address spaces, so that it links with IR from a device
     /// pass. Its types keep the host's layout.
@@ -48,6 +52,11 @@ pub trait Lowering {
 
     /// Resolves builtins and math, optimises, and returns the image.
     fn lower(&self, module: &Module, kernels: &mut [PreparedKernel], options: &CodeOptions) -> Result<Vec<u8>>;
+
+    /// Makes several images of what `lower` returned, for a target whose drivers take a whole image or none of it.
+    fn separate(&self, kernels: Vec<CompiledKernel>, code: Vec<u8>) -> Result<Vec<Lowered>> {
+        Ok(vec![(kernels, code)])
+    }
 }
 
 /// Fails if a library that the user named is unusable.
@@ -56,5 +65,6 @@ pub fn lowering(target: &Target, libraries: &LibraryPaths) -> Result<Box<dyn Low
         Target::Cpu(level) => Box::new(cpu::Cpu::new(*level, libraries)?),
         Target::Nvidia(gpu) => Box::new(nvptx::Nvptx::new(gpu, libraries)?),
         Target::Amd(gpu) => Box::new(amdgcn::Amdgcn::new(gpu, libraries)?),
+        Target::Spirv => Box::new(spirv::Spirv::new(libraries)?),
     })
 }

@@ -50,8 +50,8 @@ fn run() -> Result<(), Box<dyn std::error::Error>> {
         eprintln!("To see device ids, use the --ignore-device-selectors option.\n");
     }
     let platforms = Platform::offering(DeviceType::All)?;
-    for (index, device) in platforms.iter().flat_map(|platform| platform.devices().iter().enumerate()) {
-        let backend = device.backend_kind().name();
+    for device in platforms.iter().flat_map(|platform| platform.devices()) {
+        let (backend, index) = (device.backend_kind().name(), device.index());
         // A filter would change the numbers.
         let id = if filter.is_none() { format!("[{backend}:{index}]") } else { String::new() };
         writeln!(out, "[{backend}:{}]{id} {}", device.device_type().name(), summary(device))?;
@@ -127,9 +127,9 @@ fn describe_selection(out: &mut impl Write) -> io::Result<()> {
         }
     }
     for source in &SOURCES {
-        if let Err(reason) = source.platform() {
-            writeln!(out, "No {} device: {reason}", source.kind.name())?;
+        if let Err(reason) = source.platforms() {
+            writeln!(out, "No {} device: {reason}", source.label())?;
         }
     }
-    Ok(())
+    resycl_runtime::backend::opencl::left_out().iter().try_for_each(|reason| writeln!(out, "{reason}"))
 }

@@ -100,7 +100,7 @@ fn device_macros(device: &Device) -> Vec<String> {
         format!("__SYCL_TARGET_{vendor}_GPU_{}__", processor.to_uppercase().replace('-', "_"))
     };
     let mut macros = match device {
-        Device::Portable => ["__SPIR__", "__SPIR64__"].map(String::from).into(),
+        Device::Portable | Device::Intel => ["__SPIR__", "__SPIR64__"].map(String::from).into(),
         Device::Cpu => vec!["__SYCL_NATIVE_CPU__".into()],
         Device::Nvidia(gpu) => {
             let number = gpu.processor.trim_matches(|character: char| !character.is_ascii_digit());

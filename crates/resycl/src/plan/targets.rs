@@ -18,6 +18,8 @@ pub enum Device {
     Cpu,
     Nvidia(NvidiaTarget),
     Amd(AmdTarget),
+    /// Every Intel GPU, since one SPIR-V module suits them all.
+    Intel,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -33,9 +35,11 @@ impl Device {
             Self::Cpu => CpuLevel::ALL.map(Target::Cpu).into(),
             Self::Nvidia(target) => vec![Target::Nvidia(target.clone())],
             Self::Amd(target) => vec![Target::Amd(target.clone())],
+            Self::Intel => vec![Target::Spirv],
         }
     }
 
+    /// Whether its device pass parses for a GPU's own triple, rather than the host's.
     pub fn is_gpu(&self) -> bool {
         matches!(self, Self::Nvidia(_) | Self::Amd(_))
     }
@@ -46,6 +50,7 @@ impl Device {
             Self::Cpu => Family::Cpu,
             Self::Nvidia(_) => Family::Nvidia,
             Self::Amd(_) => Family::Amd,
+            Self::Intel => Family::Intel,
         }
     }
 }
@@ -62,6 +67,7 @@ enum Family {
     Cpu,
     Nvidia,
     Amd,
+    Intel,
 }
 
 /// One entry of `-fsycl-targets=`. A GPU triple names a family, and other flags name its processors.
@@ -85,10 +91,11 @@ impl Entry {
             "spir64_x86_64" | "native_cpu" => exactly(Device::Cpu),
             "nvptx64" | "nvptx64-nvidia-cuda" => Self { family: Family::Nvidia, device: None },
             "amdgcn" | "amdgcn-amd-amdhsa" => Self { family: Family::Amd, device: None },
-            _ if is_intel_gpu(name) => exactly(Device::Portable),
+            "spir64_gen" => exactly(Device::Intel),
+            _ if name.starts_with("intel_gpu_") => exactly(Device::Intel),
             _ => bail!(
                 "unknown SYCL target '{name}'; use spir64, native_cpu, nvidia_gpu_sm_N, amd_gpu_gfxN, \
-                 nvptx64-nvidia-cuda or amdgcn-amd-amdhsa"
+                 spir64_gen, nvptx64-nvidia-cuda or amdgcn-amd-amdhsa"
             ),
         })
     }
@@ -96,10 +103,6 @@ impl Entry {
     fn covers(&self, device: &Device) -> bool {
         self.family == device.family() && self.device.as_ref().is_none_or(|own| own == device)
     }
-}
-
-fn is_intel_gpu(name: &str) -> bool {
-    name.starts_with("spir64_gen") || name.starts_with("intel_gpu_")
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -150,9 +153,6 @@ pub fn take_library_flag(flag: &str, libraries: &mut LibraryPaths) -> bool {
 impl TargetFlags {
     pub fn resolve(self, plan: &mut Plan) -> Result<()> {
         let mut entries = self.names.iter().map(|name| Entry::parse(name)).collect::<Result<Vec<_>>>()?;
-        for name in self.names.iter().filter(|name| is_intel_gpu(name)) {
-            plan.warnings.push(format!("Resycl cannot run on Intel GPUs, so '{name}' builds what 'spir64' does"));
-        }
         for processor in &self.processors {
             let vendor = if processor.starts_with("gfx") { "amd" } else { "nvidia" };
             entries.push(Entry::parse(&format!("{vendor}_gpu_{processor}"))?);
@@ -174,6 +174,13 @@ impl TargetFlags {
                         let named = gpu_backend_option(&word, destination.family, &mut plan.libraries)
                             .with_context(|| format!("'{word}' cannot follow {}", routed.flag))?;
                         devices.extend(named.into_iter().map(|device| (device, Vec::new())));
+                    }
+                }
+                (Tool::Backend, Family::Intel) => {
+                    let unused = without_intel_devices(&words).with_context(|| format!("after {}", routed.flag))?;
+                    if !unused.is_empty() {
+                        let unused = unused.join(" ");
+                        plan.warnings.push(format!("'{unused}' has no effect: the GPU's driver compiles the SPIR-V"));
                     }
                 }
                 _ => plan.warnings.push(format!(
@@ -220,13 +227,25 @@ impl RoutedOptions {
         families.dedup();
         if self.tool == Tool::Backend && families.len() > 1 {
             // Only GPUs take back-end options.
-            families.retain(|family| matches!(family, Family::Nvidia | Family::Amd));
+            families.retain(|family| matches!(family, Family::Nvidia | Family::Amd | Family::Intel));
         }
         match families[..] {
             [family] => Ok(Entry { family, device: None }),
             _ => bail!("with several targets, say which one '{}' is for: {flag}=TARGET", self.words),
         }
     }
+}
+
+/// The options for Intel's offline compiler, less those that choose GPUs.
+fn without_intel_devices(words: &[String]) -> Result<Vec<&str>> {
+    let (mut rest, mut words) = (Vec::new(), words.iter());
+    while let Some(word) = words.next() {
+        match word.as_str() {
+            "-device" | "-revision_id" => _ = words.next().with_context(|| format!("{word} needs a value"))?,
+            other => rest.push(other),
+        }
+    }
+    Ok(rest)
 }
 
 /// The devices that a back-end option names, if any.

@@ -8,8 +8,12 @@ pub mod cuda;
 mod gpu;
 /// cbindgen:ignore
 pub mod hip;
+/// cbindgen:ignore
+pub mod opencl;
 
+use crate::aspect::Aspect;
 use crate::error::{Error, ErrorCode, Result};
+use crate::info::FpConfig;
 use resycl_image::{CompiledKernel, KernelKind, Target};
 use std::any::Any;
 use std::ptr::NonNull;
@@ -38,6 +42,8 @@ pub struct DeviceInfo {
     pub memory_clock_mhz: Option<u32>,
     pub memory_bus_bits: Option<u32>,
     pub global_memory: u64,
+    /// If one allocation cannot take all of it.
+    pub max_allocation: Option<u64>,
     pub cache_size: u64,
     pub cache_line_size: u32,
     pub local_memory: u64,
@@ -54,6 +60,12 @@ pub struct DeviceInfo {
     pub host_memory_atomics: bool,
     pub shared_memory_atomics: bool,
     pub reports_free_memory: bool,
+    /// Of those that devices usually have.
+    pub missing_aspects: Vec<Aspect>,
+    /// For half, float and double, if arithmetic on them is not all that IEEE 754 describes.
+    pub fp_configs: Option<[Vec<FpConfig>; 3]>,
+    /// The devices of a back end that can share a context have the same number.
+    pub platform: u32,
 }
 
 pub trait Device: Any + Send + Sync {

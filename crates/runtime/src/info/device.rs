@@ -83,7 +83,7 @@ pub enum DeviceQuery {
 
 /// `sycl::info::fp_config`.
 #[repr(u32)]
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub enum FpConfig {
     Denorm,
     InfNan,
@@ -158,6 +158,12 @@ impl Device {
             Query::VectorWidthShort => vector_width(2),
             Query::VectorWidthInt => vector_width(4),
             Query::VectorWidthLong => vector_width(8),
+            Query::HalfFpConfig | Query::SingleFpConfig | Query::DoubleFpConfig
+                if let Some(configs) = &info.fp_configs =>
+            {
+                let own = &configs[query as usize - Query::HalfFpConfig as usize];
+                Answer::list(own.iter().map(|&config| config as u64))
+            }
             Query::HalfFpConfig | Query::DoubleFpConfig => Answer::list(floats),
             Query::SingleFpConfig => Answer::list(floats.into_iter().chain([CorrectlyRoundedDivideSqrt as u64])),
             Query::MaxParameterSize => Answer::number(info.max_argument_bytes),
@@ -165,8 +171,9 @@ impl Device {
 
             Query::AddressBits => Answer::number(usize::BITS),
             Query::MemBaseAddrAlign => Answer::number(crate::buffer::BASE_ALIGN as u32 * u8::BITS),
-            Query::GlobalMemSize | Query::MaxMemAllocSize | Query::MaxConstantBufferSize => {
-                Answer::number(info.global_memory)
+            Query::GlobalMemSize => Answer::number(info.global_memory),
+            Query::MaxMemAllocSize | Query::MaxConstantBufferSize => {
+                Answer::number(info.max_allocation.unwrap_or(info.global_memory))
             }
             // A constant accessor is an ordinary capture of at most this size.
             Query::MaxConstantArgs => Answer::number(info.max_argument_bytes / 128),

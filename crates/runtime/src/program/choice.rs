@@ -242,6 +242,9 @@ impl Search {
         let (Some(module), None) = (&image.module, &compiled.unsupported) else {
             return Err(self.not_supported(compiled.unsupported.as_deref().unwrap_or_default()));
         };
+        if let Some(reason) = requirements::unmet_by_code(compiled, self.device.info()) {
+            return Err(self.not_supported(&reason));
+        }
         let (size, limit) = (compiled.arguments.size, self.device.info().max_argument_bytes);
         if u64::from(size) > limit {
             let reason = format!("it captures {size} bytes, and the device takes {limit}; pass large data by pointer");

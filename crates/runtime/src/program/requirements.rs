@@ -2,7 +2,7 @@
 
 use crate::aspect::Aspect;
 use crate::backend::DeviceInfo;
-use resycl_image::KernelAttributes;
+use resycl_image::{CompiledKernel, KernelAttributes};
 
 /// Why `device` cannot run a kernel with these attributes, if it cannot.
 pub fn unmet(attributes: &KernelAttributes, device: &DeviceInfo) -> Option<String> {
@@ -19,6 +19,19 @@ pub fn unmet(attributes: &KernelAttributes, device: &DeviceInfo) -> Option<Strin
     let size = attributes.required_group_size.as_ref()?;
     let limit = exceeded_limit(size.iter().rev().copied(), device, device.max_group_size)?;
     Some(format!("it requires the work-group size {size:?}, and {limit}"))
+}
+
+/// Why `device` cannot run a kernel that has been compiled, if it cannot.
+pub fn unmet_by_code(kernel: &CompiledKernel, device: &DeviceInfo) -> Option<String> {
+    let needs = kernel.spirv.as_ref()?.needs;
+    let features = [
+        (needs.fp16, Aspect::Fp16, "half"),
+        (needs.fp64, Aspect::Fp64, "double"),
+        (needs.atomic64, Aspect::Atomic64, "64-bit atomics"),
+    ];
+    let (_, aspect, feature) =
+        features.into_iter().find(|(is_used, aspect, _)| *is_used && !aspect.holds_for(device))?;
+    Some(format!("it uses {feature}, and the device lacks aspect::{}", aspect.name()))
 }
 
 /// The limit, in words, that a work-group with these sizes by axis exceeds.
@@ -50,6 +63,15 @@ mod tests {
         assert_eq!(needing(Aspect::Gpu as u32), None);
         assert_eq!(needing(Aspect::Cpu as u32).unwrap(), "it requires aspect::cpu");
         assert!(needing(999).is_some());
+    }
+
+    #[test]
+    fn checks_what_compiled_code_uses() {
+        let mut kernel = CompiledKernel::default();
+        kernel.spirv.get_or_insert_default().needs.fp64 = true;
+        let on = |missing| unmet_by_code(&kernel, &DeviceInfo { missing_aspects: vec![missing], ..Default::default() });
+        assert_eq!(on(Aspect::Fp16), None);
+        assert_eq!(on(Aspect::Fp64).unwrap(), "it uses double, and the device lacks aspect::fp64");
     }
 
     #[test]

@@ -33,6 +33,8 @@ pub trait Gpu {
     const PARAMETER_SPACE: u32;
     const PARAMETER_ATTRIBUTE: &str;
     const MAX_BLOCK_SIZE: [u64; 3];
+    /// Whether a thread may run several work-items.
+    const JOINS_ITEMS: bool = true;
 
     fn processor(&self) -> &str;
     fn default_sub_group_size(&self) -> u32;
@@ -77,7 +79,7 @@ pub fn build_entries<G: Gpu>(gpu: &G, module: &Module, kernels: &mut [PreparedKe
             spaces::mark_argument_pointers(kernel.function);
             copies::widen(kernel.function);
             layout.diverges = items::diverges(kernel.function);
-            let items = items::choose(kernel.function, &module.data_layout());
+            let items = G::JOINS_ITEMS.then(|| items::choose(kernel.function, &module.data_layout())).flatten();
             if let Some(items) = &items {
                 (layout.items_per_thread, layout.item_axis) = (items.count, items.axis as u32);
             }

@@ -91,7 +91,8 @@ fn definitions<'c>(module: &Module<'c>) -> Vec<Value<'c>> {
 }
 
 fn is_entry(function: Value) -> bool {
-    [CallingConvention::PTX_KERNEL, CallingConvention::AMDGPU_KERNEL].contains(&function.calling_convention())
+    [CallingConvention::PTX_KERNEL, CallingConvention::AMDGPU_KERNEL, CallingConvention::SPIR_KERNEL]
+        .contains(&function.calling_convention())
 }
 
 /// Refuses a module that would leave the driver a symbol to find, other than its own and local memory.

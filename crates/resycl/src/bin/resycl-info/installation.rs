@@ -30,13 +30,13 @@ pub fn check() -> Result<()> {
     let is_built = can_compile && report("test program", build(&compiler, &program));
     let mut is_whole = is_built;
     for source in &SOURCES {
-        let backend = source.kind.name();
-        match source.platform() {
+        let backend = source.label();
+        match source.platforms() {
             Err(reason) => line("absent", &backend, reason),
-            Ok(platform) if !is_built => line("found", &backend, platform.name()),
-            Ok(platform) => {
-                for (index, device) in platform.devices().iter().enumerate() {
-                    let id = format!("{backend}:{index}");
+            Ok(platforms) if !is_built => line("found", &backend, platforms[0].name()),
+            Ok(platforms) => {
+                for device in platforms.iter().flat_map(|platform| platform.devices()) {
+                    let id = format!("{}:{}", source.kind.name(), device.index());
                     let outcome = run(Command::new(&program).env("ONEAPI_DEVICE_SELECTOR", &id));
                     is_whole &= report(&id, outcome.map(|()| format!("a kernel ran on {}", device.info().name)));
                 }

@@ -39,21 +39,41 @@ unsafe fn by_driver(context: Context, stream: Handle, to: *mut u8, pattern: &[u8
     })
 }
 
-/// Writes the pattern once, word by word, and then doubles what has been written until it is enough.
-///
 /// # Safety
 /// As for [`fill`].
 pub unsafe fn by_doubling(context: Context, stream: Handle, to: *mut u8, pattern: &[u8], count: usize) -> Result<()> {
-    let word = 1 << (to.addr() | pattern.len() | 4).trailing_zeros();
-    for (index, piece) in pattern.chunks(word).enumerate() {
-        // SAFETY: the piece lies in the first pattern.
-        unsafe { by_driver(context, stream, to.wrapping_add(index * word), piece, 1) }.transpose()?;
+    // SAFETY, for both: each part lies in the caller's memory, and the two sides of a copy do not overlap.
+    let repeat =
+        |to, word: &[u8], bytes| unsafe { by_driver(context, stream, to, word, bytes / word.len()) }.unwrap_or(Ok(()));
+    let copy = |to, from, bytes| unsafe { context.vendor.copy(stream, to, from, bytes) };
+    Ok(in_words(to, pattern, count, 4, repeat, copy)?)
+}
+
+/// Fills through a driver that can `repeat` an aligned word of up to `widest` bytes, a power of two, over some bytes.
+/// A longer pattern is written once, word by word, and then what has been written is doubled until it is enough.
+pub fn in_words<E>(
+    to: *mut u8,
+    pattern: &[u8],
+    count: usize,
+    widest: usize,
+    repeat: impl Fn(*mut u8, &[u8], usize) -> std::result::Result<(), E>,
+    copy: impl Fn(*mut u8, *const u8, usize) -> std::result::Result<(), E>,
+) -> std::result::Result<(), E> {
+    let (bytes, pattern) = (pattern.len() * count, shortest_period(pattern));
+    let word = 1 << (to.addr() | pattern.len() | widest).trailing_zeros();
+    if bytes == 0 {
+        return Ok(());
     }
-    let (mut written, bytes) = (pattern.len(), pattern.len() * count);
+    if word == pattern.len() {
+        return repeat(to, pattern, bytes);
+    }
+    for (index, piece) in pattern.chunks(word).enumerate() {
+        repeat(to.wrapping_add(index * word), piece, word)?;
+    }
+    let mut written = pattern.len();
     while written < bytes {
         let more = written.min(bytes - written);
-        // SAFETY: both parts lie in the caller's memory, and do not overlap.
-        unsafe { context.vendor.copy(stream, to.wrapping_add(written), to, more) }?;
+        copy(to.wrapping_add(written), to, more)?;
         written += more;
     }
     Ok(())

@@ -36,6 +36,11 @@ impl Strings {
         Ok(Self { segments })
     }
 
+    /// For an image whose constants the runtime has put at `address` itself.
+    pub fn at_address(address: u64, bytes: Vec<u8>) -> Self {
+        Self { segments: vec![(address, bytes)] }
+    }
+
     fn at(&self, address: u64) -> Option<&CStr> {
         self.segments.iter().find_map(|(start, bytes)| {
             CStr::from_bytes_until_nul(bytes.get(address.checked_sub(*start)? as usize..)?).ok()
@@ -43,9 +48,45 @@ impl Strings {
     }
 }
 
+/// Memory that kernels and the host can both use. Dropping it frees it.
+pub trait HostMemory: Send + Sync {
+    fn start(&self) -> *mut u8;
+
+    /// Whether its driver may have freed it, because the process is exiting.
+    fn may_be_gone(&self) -> bool;
+}
+
+pub struct PinnedMemory(Context, Address);
+
+impl PinnedMemory {
+    pub fn new(context: Context, bytes: usize) -> Result<Self> {
+        let flags = context.facts.host_allocation_flags;
+        // SAFETY: `output` gives a valid pointer.
+        let start = context.output(|driver, start| unsafe { driver.allocate_host(start, bytes, flags) })?;
+        Ok(Self(context, Address(start)))
+    }
+}
+
+impl HostMemory for PinnedMemory {
+    fn start(&self) -> *mut u8 {
+        self.1.0
+    }
+
+    fn may_be_gone(&self) -> bool {
+        self.0.vendor.may_be_gone()
+    }
+}
+
+impl Drop for PinnedMemory {
+    fn drop(&mut self) {
+        // SAFETY: this is the driver's allocation, and the call waits for the kernels that use it.
+        self.0.release(|driver| unsafe { driver.free_host(self.1.0) });
+    }
+}
+
 /// One stream's buffer. Kernels only append to it, so the host can print while they run.
 pub struct Messages {
-    context: Context,
+    memory: Box<dyn HostMemory>,
     buffer: Address,
     state: Mutex<State>,
 }
@@ -59,12 +100,12 @@ struct State {
 }
 
 impl Messages {
-    pub fn new(context: Context) -> Result<Self> {
-        let flags = context.facts.host_allocation_flags;
-        // SAFETY: `output` gives a valid pointer, and the allocation has the size that is cleared.
-        let start = context.output(|driver, start| unsafe { driver.allocate_host(start, HEAD + CAPACITY, flags) })?;
+    pub fn new<Memory: HostMemory + 'static>(allocate: impl FnOnce(usize) -> Result<Memory>) -> Result<Self> {
+        let memory = Box::new(allocate(HEAD + CAPACITY)?);
+        let start = memory.start();
+        // SAFETY: the allocation has the size that is cleared.
         unsafe { start.write_bytes(0, HEAD + CAPACITY) };
-        let messages = Self { context, buffer: Address(start), state: Mutex::default() };
+        let messages = Self { memory, buffer: Address(start), state: Mutex::default() };
         messages.word(offset_of!(MessageBuffer, capacity)).store(CAPACITY as u64, Ordering::Relaxed);
         Ok(messages)
     }
@@ -93,7 +134,7 @@ impl Messages {
 
     /// Prints the messages that are complete. As on CUDA, every call after a failed assertion is an error.
     pub fn print(&self) -> Result<()> {
-        if self.context.vendor.may_be_gone() {
+        if self.memory.may_be_gone() {
             return Ok(());
         }
         let has_failed = self.word(offset_of!(MessageBuffer, assertion_failed)).load(Ordering::Acquire) != 0;
@@ -149,7 +190,5 @@ unsafe extern "C" {
 impl Drop for Messages {
     fn drop(&mut self) {
         let _ = self.print();
-        // SAFETY: this is the driver's allocation, and the call waits for the kernels that use it.
-        self.context.release(|driver| unsafe { driver.free_host(self.buffer.0) });
     }
 }

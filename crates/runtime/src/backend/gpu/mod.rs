@@ -5,11 +5,11 @@
 pub mod context;
 pub mod device;
 pub mod driver;
-mod fill;
+pub mod fill;
 pub mod grid;
 mod marker;
 mod memory;
-mod messages;
+pub mod messages;
 pub mod module;
 pub mod printf;
 pub mod stream;

@@ -3,7 +3,7 @@
 use super::context::Context;
 use super::driver::{Calls, Handle, Outcome, STREAM_NON_BLOCKING, is_complete, unless_shut_down};
 use super::marker::{Events, GpuMarker};
-use super::messages::Messages;
+use super::messages::{Messages, PinnedMemory};
 use super::module::GpuFunction;
 use super::{Rows, fill};
 use crate::backend::{Marker, Native, Operation, Priority, Shape, Stream};
@@ -76,7 +76,7 @@ impl GpuStream {
         let messages = match self.messages.get() {
             Some(messages) => messages,
             None => {
-                let messages = Arc::new(Messages::new(self.native.context)?);
+                let messages = Arc::new(Messages::new(|bytes| PinnedMemory::new(self.native.context, bytes))?);
                 self.messages.get_or_init(|| messages)
             }
         };
