@@ -16,6 +16,7 @@ pub mod specialisation;
 pub mod spirv_abi;
 pub mod stepwise_abi;
 mod target;
+pub mod vendor;
 
 pub use container::{Container, ContainerWriter, FORMAT_VERSION, ReadError, SECTION};
 pub use digest::{Digest, Hasher};

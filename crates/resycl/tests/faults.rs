@@ -180,3 +180,16 @@ fn a_program_with_damaged_or_newer_code_says_so() {
         sandbox.project.refuses("resycl-info a.out", &["a.out", words]);
     }
 }
+
+#[test]
+fn a_new_math_library_gets_new_cache_entries() {
+    let sandbox = Sandbox::new();
+    sandbox.succeeds("sycl a.cpp");
+    let gpu = format!("{} ONEAPI_DEVICE_SELECTOR=hip:0", support::stand_ins::emulated_amd_gpus());
+    let is_cached = || {
+        sandbox.succeeds(&format!("{gpu} ROCM_PATH=rocm RESYCL_TRACE=images ./a.out")).contains("in the kernel cache")
+    };
+    assert_eq!([is_cached(), is_cached()], [false, true]);
+    sandbox.project.write("rocm/amdgcn/bitcode/ocml.bc", "");
+    assert_eq!([is_cached(), is_cached()], [false, true]);
+}

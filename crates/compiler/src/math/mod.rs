@@ -11,8 +11,6 @@ mod rewrite;
 mod strict;
 mod vendor;
 
-pub use vendor::cuda_installations;
-
 use crate::Result;
 use crate::target::LibraryPaths;
 use resycl_image::{CodeOptions, Target};

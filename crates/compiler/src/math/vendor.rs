@@ -5,8 +5,8 @@ use super::definitions::import;
 use crate::target::LibraryPaths;
 use crate::{Error, Result};
 use resycl_image::Target;
+use resycl_image::vendor::{self, LIBDEVICE_PLACES, OCML_PLACES};
 use resycl_ir::{Builder, Context, Module, Value};
-use std::env;
 use std::path::{Path, PathBuf};
 
 /// The operations for which both vendors' functions keep SYCL's error bounds and special cases.
@@ -16,36 +16,12 @@ const OPERATIONS: &[&str] = &[
     "sinpi", "tan", "tanh", "tgamma",
 ];
 
-const LIBDEVICE_PLACES: &[&str] = &["nvvm/libdevice/libdevice.10.bc", "libdevice/libdevice.10.bc", "libdevice.10.bc"];
-const OCML_PLACES: &[&str] = &["amdgcn/bitcode/ocml.bc", "lib/amdgcn/bitcode/ocml.bc", "lib/bitcode/ocml.bc"];
-
 #[derive(Clone, Debug)]
 pub struct VendorLibrary {
     target: Target,
     /// The user's choice, or else every installed one, best first.
     files: Vec<PathBuf>,
     is_named: bool,
-}
-
-fn files_under(roots: impl IntoIterator<Item = PathBuf>, places: &[&str]) -> Vec<PathBuf> {
-    let candidates = roots.into_iter().flat_map(|root| places.iter().map(move |place| root.join(place)));
-    candidates.filter(|file| file.is_file()).collect()
-}
-
-/// The folders that these variables name, the installations that hold these programs, and then `usual`.
-fn installations(variables: &[&str], programs: &[&str], usual: &[&str]) -> Vec<PathBuf> {
-    let search_path = env::var_os("PATH").unwrap_or_default();
-    let with_program = env::split_paths(&search_path)
-        .flat_map(|folder| programs.iter().map(move |program| folder.join(program)))
-        .filter_map(|program| Some(program.canonicalize().ok()?.parent()?.parent()?.to_owned()));
-    let named = variables.iter().filter_map(env::var_os).filter(|folder| !folder.is_empty()).map(PathBuf::from);
-    named.chain(with_program).chain(usual.iter().map(PathBuf::from)).collect()
-}
-
-/// Where CUDA may be installed, best first.
-pub fn cuda_installations() -> Vec<PathBuf> {
-    let usual = ["/usr/local/cuda", "/usr/lib/cuda", "/usr/lib/nvidia-cuda-toolkit"];
-    installations(&["CUDA_HOME", "CUDA_PATH"], &["nvcc", "ptxas"], &usual)
 }
 
 impl VendorLibrary {
@@ -57,12 +33,11 @@ impl VendorLibrary {
             (Target::Amd(_), Some(folder)) => (Some(folder), &["ocml.bc"][..]),
             (Target::Amd(_), None) => (paths.rocm.as_ref(), OCML_PLACES),
         };
-        let roots = match (named, target) {
-            (Some(folder), _) => vec![folder.clone()],
-            (None, Target::Nvidia(_)) => cuda_installations(),
-            (None, _) => installations(&["ROCM_PATH"], &["hipcc"], &["/opt/rocm", "/usr/lib/x86_64-linux-gnu"]),
+        let files = match named {
+            Some(folder) => vendor::files_under([folder.clone()], places),
+            None => vendor::installed_math_libraries(target),
         };
-        let library = Self { target: target.clone(), files: files_under(roots, places), is_named: named.is_some() };
+        let library = Self { target: target.clone(), files, is_named: named.is_some() };
         if let Some(folder) = named {
             let expected = folder.join(places[0]);
             let file = library.files.first().ok_or_else(|| unusable(&expected, "there is no such file"))?;

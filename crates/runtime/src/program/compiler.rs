@@ -6,7 +6,7 @@ use crate::error::{Error, ErrorCode, Result};
 use crate::loader;
 use crate::memory_file::memory_file;
 use crate::trace::trace;
-use resycl_image::{Container, Digest, Hasher, LOWER_FLAG, LowerRequest};
+use resycl_image::{Container, Digest, Hasher, LOWER_FLAG, LowerRequest, Target, vendor};
 use std::fs::File;
 use std::io::{self, Read, Seek};
 use std::os::unix::fs::MetadataExt;
@@ -25,7 +25,7 @@ pub fn lower(request: &LowerRequest, units: &[&LoadedUnit]) -> Result<Vec<u8>> {
     })?;
     let failure = |reason: io::Error| Error::new(ErrorCode::Build, format!("{}: {reason}", compiler.display()));
     let line = serde_json::to_string(request).map_err(|error| failure(error.into()))? + "\n";
-    let key = cache_key(&compiler, &line, units).map_err(failure)?;
+    let key = cache_key(&compiler, &request.target, &line, units).map_err(failure)?;
 
     let cache = KernelCache::open();
     let read = || cache.as_ref()?.read(key).filter(|bytes| is_whole(bytes));
@@ -65,10 +65,13 @@ fn find(recorded: Option<&Path>) -> std::result::Result<PathBuf, String> {
     places.find(is_program).ok_or_else(problem)
 }
 
-fn cache_key(compiler: &Path, request: &str, units: &[&LoadedUnit]) -> io::Result<Digest> {
-    let file = compiler.metadata()?;
+fn cache_key(compiler: &Path, target: &Target, request: &str, units: &[&LoadedUnit]) -> io::Result<Digest> {
     let mut hasher = Hasher::default();
-    hasher.field(format!("{} {}.{}", file.len(), file.mtime(), file.mtime_nsec())).field(request);
+    for path in [compiler.into()].into_iter().chain(vendor::installed_math_libraries(target)) {
+        let file = path.metadata()?;
+        hasher.field(format!("{} {}.{}", file.len(), file.mtime(), file.mtime_nsec()));
+    }
+    hasher.field(request);
     for unit in units {
         hasher.field(unit.id().0.to_le_bytes());
     }

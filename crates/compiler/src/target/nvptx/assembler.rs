@@ -1,7 +1,7 @@
 //! Runs `ptxas`, so that the driver need not compile the PTX when the program starts.
 
 use crate::target::LibraryPaths;
-use crate::{Error, Result, math};
+use crate::{Error, Result};
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
@@ -9,7 +9,7 @@ use std::process::Command;
 const MISMATCHES: [&str; 2] = ["is not defined for option 'gpu-name'", "Unsupported .version"];
 
 pub fn find(paths: &LibraryPaths) -> Option<PathBuf> {
-    let folders = paths.cuda.clone().map_or_else(math::cuda_installations, |named| vec![named]);
+    let folders = paths.cuda.clone().map_or_else(resycl_image::vendor::cuda_installations, |named| vec![named]);
     folders.into_iter().map(|folder| folder.join("bin/ptxas")).find(|program| program.is_file())
 }
 

@@ -2,7 +2,7 @@
 
 use object::{Object, ObjectSection, ObjectSymbol, SymbolIndex};
 use resycl_image::cpu_abi::ScalarReason;
-use resycl_image::{CompiledKernel, Target};
+use resycl_image::{CompiledKernel, NvidiaImage, Target};
 use serde::{Deserialize, Serialize};
 
 #[derive(Default, Serialize, Deserialize)]
@@ -27,9 +27,8 @@ impl Resources {
         match target {
             Target::Amd(_) => from_code_object(image, &kernel.symbol),
             Target::Nvidia(_) => {
-                let mut parts = image.splitn(2, |&byte| byte == 0);
-                let (ptx, cubin) = (parts.next(), parts.next());
-                cubin.and_then(|cubin| from_cubin(cubin, &kernel.symbol)).or_else(|| from_ptx(ptx?, &kernel.symbol))
+                let NvidiaImage { ptx, cubin } = NvidiaImage::parse(image);
+                cubin.and_then(|cubin| from_cubin(cubin, &kernel.symbol)).or_else(|| from_ptx(ptx, &kernel.symbol))
             }
             _ => None,
         }
