@@ -36,13 +36,16 @@ T reduce_range(Group g, Pointer first, std::ptrdiff_t length, Operation operatio
   T partial = static_cast<T>(first[place < length ? place : 0]);
   for (std::ptrdiff_t i = place + size; i < length; i += size)
     partial = static_cast<T>(operation(partial, static_cast<T>(first[i])));
-  return reduce_first<Group>(partial, static_cast<std::uint32_t>(length < size ? length : size), operation);
+  const auto count = static_cast<std::uint32_t>(length < size ? length : size);
+  if constexpr (is_partial_group<Group>) return partial_reduce(g, partial, count, operation);
+  return reduce_first<Group>(partial, count, operation);
 }
 
 } // namespace detail
 
 template <class Group, class T, class BinaryOperation, detail::if_group<Group> = 0>
 T reduce_over_group(Group g, T x, BinaryOperation operation) {
+  if constexpr (detail::is_partial_group<Group>) return partial_reduce(g, x, detail::size_of(g), operation);
   if constexpr (detail::suits_butterfly<T, BinaryOperation>) {
     if (detail::group_suits_butterfly()) {
       x = detail::butterfly(x, __resycl_sub_group_size(), operation);

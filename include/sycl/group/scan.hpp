@@ -29,7 +29,8 @@ template <class T, class Operation> constexpr T scan_identity() {
 } // namespace detail
 
 template <class Group, class T, class BinaryOperation, detail::if_group<Group> = 0>
-T inclusive_scan_over_group(Group, T x, BinaryOperation operation) {
+T inclusive_scan_over_group([[maybe_unused]] Group g, T x, BinaryOperation operation) {
+  if constexpr (detail::is_partial_group<Group>) return partial_scan(g, x, operation);
   const T scanned = detail::scan_lanes(x, operation);
   if constexpr (!detail::is_sub_group<Group>) {
     const T earlier = detail::earlier_sub_groups(scanned, operation);
@@ -44,7 +45,8 @@ T inclusive_scan_over_group(Group g, V x, BinaryOperation operation, T init) {
 }
 
 template <class Group, class V, class T, class BinaryOperation, detail::if_group<Group> = 0>
-T exclusive_scan_over_group(Group, V x, T init, BinaryOperation operation) {
+T exclusive_scan_over_group([[maybe_unused]] Group g, V x, T init, BinaryOperation operation) {
+  if constexpr (detail::is_partial_group<Group>) return partial_exclusive_scan(g, static_cast<T>(x), init, operation);
   const T scanned = detail::scan_lanes(static_cast<T>(x), operation);
   const T previous = detail::shuffle(scanned, __resycl_lane() - 1);
   if constexpr (!detail::is_sub_group<Group>) {

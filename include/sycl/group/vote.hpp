@@ -6,6 +6,7 @@
 namespace sycl {
 
 template <class Group, detail::if_group<Group> = 0> bool any_of_group(Group g, bool predicate) noexcept {
+  if constexpr (detail::is_partial_group<Group>) return partial_any(g, predicate);
   const bool in_sub_group = __resycl_ballot(predicate) != 0;
   if constexpr (detail::is_sub_group<Group>)
     return in_sub_group;

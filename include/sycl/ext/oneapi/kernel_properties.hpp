@@ -111,9 +111,10 @@ struct kernel_property<
     experimental::property_value<experimental::max_work_group_size_key, std::integral_constant<std::size_t, Limits>...>>
     : kernel_property<void> {
   static void apply(handler &, const abi::LaunchSize &size) {
+    bool fits = size.dimensions == sizeof...(Limits);
     std::size_t axis = sizeof...(Limits);
-    if (size.dimensions != axis || ((size.local_size[--axis] > Limits) || ...))
-      throw_error(errc::nd_range, "the work-group does not fit the kernel's property max_work_group_size");
+    for (const std::size_t limit : {Limits...}) fits &= size.local_size[--axis] <= limit;
+    if (!fits) throw_error(errc::nd_range, "the work-group does not fit the kernel's property max_work_group_size");
   }
 };
 

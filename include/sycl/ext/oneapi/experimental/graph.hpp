@@ -62,6 +62,7 @@ private:
     const sycl::detail::answer indices(resycl_graph_nodes(raw(), which));
     std::vector<node> nodes;
     nodes.reserve(indices.size());
+    nodes.reserve(indices.size());
     for (std::size_t place = 0; place < indices.size(); ++place)
       nodes.push_back(node(graph_, indices.at<std::size_t>(place)));
     return nodes;
