@@ -19,7 +19,7 @@ use super::{LibraryPaths, Lowering, PreparedKernel};
 use crate::{Result, math};
 use processor::{DEVICE_PASS_PTX, PORTABLE_PTX, TRIPLE};
 use resycl_image::{CodeOptions, NvidiaImage, NvidiaTarget, Target};
-use resycl_ir::{CallingConvention, FileType, Module, Opcode, OptimizationLevel, Place, TargetMachine, Value};
+use resycl_ir::{Builder, CallingConvention, FileType, Module, OptimizationLevel, Place, TargetMachine, Value};
 use std::path::PathBuf;
 
 const WARP_SIZE: u32 = 32;
@@ -77,6 +77,7 @@ impl Lowering for Nvptx {
         gpu::rename_scopes(module, &[("subgroup", "block"), ("workgroup", "block")]);
         gpu::simplify(module, &machine)?;
         gpu::build_entries(self, module, kernels)?;
+        pin_double_trigonometry(module);
         gpu::link_libraries(module, &machine, &[include_str!("builtins.ll")], &self.math, options)?;
         private_arrays::unroll_their_loops(module);
         self.optimise(module, &machine, options)?;
@@ -89,7 +90,6 @@ impl Lowering for Nvptx {
                 layout.awaits_predecessor = true;
             }
         }
-        mark_loads_of_constants(module);
         gpu::check_complete(module, self.processor(), &["vprintf", "__assertfail"])?;
 
         let ptx = machine.emit(module, FileType::Assembly)?;
@@ -131,13 +131,17 @@ impl Gpu for Nvptx {
     }
 }
 
-/// LLVM moves arithmetic down to where it is needed, but leaves other loads behind, where they hold registers.
-fn mark_loads_of_constants(module: &Module) {
-    let is_constant = |origin: &Value| origin.is_global_variable() && origin.is_read_only();
-    for load in module.functions().into_iter().flat_map(Value::instructions).filter(|value| value.is(Opcode::Load)) {
-        if spaces::origins(load.operand(0)).iter().all(is_constant) {
-            load.set_metadata("invariant.load", Some(module.context().metadata_node(&[])));
-        }
+/// libdevice loads the coefficients of these functions from a table. LLVM would move the arithmetic down to where its
+/// result is needed, and leave the loads behind to hold registers. An empty statement that needs it at once stops that.
+fn pin_double_trigonometry(module: &Module) {
+    /// LLVM's `memory(inaccessiblemem: readwrite)`.
+    const HIDDEN_MEMORY_ONLY: u64 = 0b1100;
+    let context = module.context();
+    let ty = context.void().function(&[context.f64()]);
+    let functions = ["sin", "cos", "llvm.sin.f64", "llvm.cos.f64"].into_iter().filter_map(|name| module.function(name));
+    for call in functions.flat_map(Value::calls).filter(|call| call.ty() == context.f64()) {
+        let pin = Builder::after(call).call_value(ty, ty.inline_asm("", "d", true), &[call]);
+        pin.add_attribute(Place::Function, context.int_attribute("memory", HIDDEN_MEMORY_ONLY));
     }
 }
 

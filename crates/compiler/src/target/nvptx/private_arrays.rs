@@ -2,7 +2,7 @@
 //!
 //! An array leaves the stack only when every index is constant. LLVM weighs that when it unrolls for AMD, but not here.
 
-use super::unrolling::add_hint;
+use super::unrolling::add_hints;
 use crate::target::gpu::spaces::{object_size, origins};
 use resycl_ir::{Module, Opcode, Value};
 use std::collections::{HashMap, HashSet};
@@ -23,8 +23,9 @@ pub fn unroll_their_loops(module: &Module) {
             indices.entry(array).or_default().extend(&address.operands()[1..]);
         }
     }
-    let in_full = module.context().metadata_string("llvm.loop.unroll.full");
-    indices.into_values().filter_map(deciding_loops).flatten().for_each(|latch| add_hint(latch, &[in_full]));
+    let context = module.context();
+    let in_full = context.metadata_node(&[context.metadata_string("llvm.loop.unroll.full")]);
+    indices.into_values().filter_map(deciding_loops).flatten().for_each(|latch| add_hints(latch, &[in_full]));
 }
 
 /// The back branches of the loops whose unrolling makes all of these indices constant, if any do.

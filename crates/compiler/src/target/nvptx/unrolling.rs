@@ -27,7 +27,11 @@ pub fn request(module: &Module) {
         }
         for (latch, copies) in loops.values().filter_map(|blocks| choose(blocks)) {
             let context = latch.context();
-            add_hint(latch, &[context.metadata_string("llvm.loop.unroll.count"), context.const_i32(copies as i32)]);
+            let hint = |name, values: &[_]| context.metadata_node(&[&[context.metadata_string(name)], values].concat());
+            let count = hint("llvm.loop.unroll.count", &[context.const_i32(copies as i32)]);
+            // Without hints of its own, the result would tell `ptxas` not to unroll it further.
+            let result = hint("llvm.loop.unroll.followup_unrolled", &[hint("llvm.loop.mustprogress", &[])]);
+            add_hints(latch, &[count, result]);
         }
     }
 }
@@ -65,13 +69,13 @@ fn choose<'c>(blocks: &[Block<'c>]) -> Option<(Value<'c>, usize)> {
 }
 
 /// A hint on unrolling that is there already stands.
-pub fn add_hint<'c>(latch: Value<'c>, hint: &[Value<'c>]) {
+pub fn add_hints<'c>(latch: Value<'c>, new: &[Value<'c>]) {
     let context = latch.context();
     let old = latch.metadata("llvm.loop");
     let mut hints: Vec<_> = old.into_iter().flat_map(Value::metadata_operands).skip(1).collect();
     let name = |hint: &Value| hint.metadata_operands().first()?.as_metadata_string();
     if !hints.iter().filter_map(name).any(|name| name.starts_with("llvm.loop.unroll.")) {
-        hints.push(context.metadata_node(hint));
+        hints.extend(new);
         latch.set_metadata("llvm.loop", Some(context.self_referential_node(&hints)));
     }
 }
