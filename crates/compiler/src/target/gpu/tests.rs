@@ -187,8 +187,8 @@ fn a_loop_with_two_conditions_has_one_branch() {
                 %step = phi i32 [ 0, %start ], [ %next, %again ]
                 %x = phi float [ %limit, %start ], [ %later, %again ]
                 %has_steps = icmp slt i32 %step, %value
-                br i1 %has_steps, label %second, label %end
-              second:
+                br i1 %has_steps, label %magnitude, label %end
+              magnitude:
                 %square = fmul float %x, %x
                 %is_small = fcmp olt float %square, 4.0
                 br i1 %is_small, label %again, label %end
