@@ -65,6 +65,8 @@ impl<'a> Job<'a> {
         match &self.purpose {
             Purpose::AheadOfTime => {}
             _ if options.is_stepwise_on(&self.target) => {}
+            // A variant would cost a second run of the driver's own compiler, which is slow.
+            Purpose::FirstUse if self.target == Target::Spirv => {}
             Purpose::FirstUse => kernels.iter_mut().for_each(|kernel| {
                 kernel.compiled.prospects = specialise::prospects(&gathered.module, kernel, &self.target)
             }),

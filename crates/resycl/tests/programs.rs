@@ -7,7 +7,7 @@ use libtest_mimic::{Arguments, Trial};
 use std::path::{Path, PathBuf};
 use support::{Project, repository};
 
-const FLAGS: &str = "-O2 -Wall -Wextra -Werror -fsycl-targets=spir64,nvidia_gpu_sm_90,amd_gpu_gfx1030";
+const FLAGS: &str = "-O2 -Wall -Wextra -Werror -fsycl-targets=spir64,spir64_gen,nvidia_gpu_sm_90,amd_gpu_gfx1030";
 
 fn sources_under(folder: &Path) -> Vec<PathBuf> {
     let paths = folder.read_dir().unwrap().map(|entry| entry.unwrap().path());
@@ -21,6 +21,7 @@ fn build_and_run(source: &Path) {
     let project = Project::new();
     let (path, name) = (shlex::try_quote(source.to_str().unwrap()).unwrap(), source.file_stem().unwrap().display());
     project.succeeds(&format!("sycl {FLAGS} {flags} {path} -o {name}"));
+    project.validate_spirv(&name.to_string());
     project.passes_on_every_device(&format!("./{name}"));
 }
 

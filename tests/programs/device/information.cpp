@@ -48,7 +48,10 @@ int main() {
   CHECK(device.get_info<query::partition_properties>().empty());
   CHECK(device.get_info<query::partition_type_property>() == sycl::info::partition_property::no_partition);
   CHECK_THROWS(sycl::errc::invalid, device.get_info<query::parent_device>());
-  CHECK_THROWS(sycl::errc::invalid, device.get_info<query::profile>());
+  if (is_opencl)
+    CHECK(device.get_info<query::profile>() == "FULL_PROFILE");
+  else
+    CHECK_THROWS(sycl::errc::invalid, device.get_info<query::profile>());
   CHECK_THROWS(sycl::errc::feature_not_supported,
                device.create_sub_devices<sycl::info::partition_property::partition_equally>(1));
   return check::status();

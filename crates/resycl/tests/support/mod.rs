@@ -111,6 +111,13 @@ impl Project {
         }
     }
 
+    /// The paths of a file's SPIR-V modules, each of which must be valid.
+    pub fn validate_spirv(&self, file: &str) -> Vec<String> {
+        let images = self.images(file, "spirv64");
+        images.iter().for_each(|image| _ = self.succeeds(&format!("spirv-val --target-env spv1.2 {image}")));
+        images
+    }
+
     /// The paths of a file's images for one processor.
     pub fn images(&self, file: &str, processor: &str) -> Vec<String> {
         let _ = std::fs::remove_dir_all(self.path("images"));

@@ -4,11 +4,18 @@ use super::{Answer, reply};
 use crate::aspect::Aspect;
 use crate::device::Device;
 use crate::error::{Error, ErrorCode, Result};
-use crate::platform::Platform;
+use crate::platform::{BackendKind, Platform};
 use std::mem::MaybeUninit;
 
-/// The deprecated OpenCL names of features that every device has.
-pub const EXTENSIONS: &str = "cl_khr_fp16 cl_khr_fp64 cl_khr_int64_base_atomics cl_khr_int64_extended_atomics";
+/// The deprecated OpenCL names of aspects.
+pub(super) fn extensions(has: impl Fn(Aspect) -> bool) -> String {
+    let names = [
+        (Aspect::Fp16, "cl_khr_fp16"),
+        (Aspect::Fp64, "cl_khr_fp64"),
+        (Aspect::Atomic64, "cl_khr_int64_base_atomics cl_khr_int64_extended_atomics"),
+    ];
+    names.into_iter().filter(|&(aspect, _)| has(aspect)).map(|(_, name)| name).collect::<Vec<_>>().join(" ")
+}
 
 /// Descriptors that always have the same answer share a query.
 #[repr(u32)]
@@ -135,7 +142,7 @@ impl Device {
             Query::Aspects => {
                 Answer::list(Aspect::all().filter(|&aspect| self.has(aspect)).map(|aspect| aspect as u64))
             }
-            Query::Extensions => Answer::text(EXTENSIONS),
+            Query::Extensions => Answer::text(&extensions(|aspect| self.has(aspect))),
             Query::IsEndianLittle | Query::IsAvailable => Answer::number(true),
             Query::IsCompilerAvailable => has(Aspect::OnlineCompiler),
             Query::IsLinkerAvailable => has(Aspect::OnlineLinker),
@@ -200,6 +207,10 @@ impl Device {
             Query::Unreported => return Err(unreported()),
             Query::ParentDevice => return invalid("is not a sub-device"),
             Query::CompositeDevice => return invalid("is not a component of a composite device"),
+            // The profile is the text. The number stands for `exec_kernel`, and for no preferred synchronisation.
+            Query::OpenclOnly if self.backend_kind() == BackendKind::Opencl => {
+                Answer { numbers: vec![0], ..Answer::text("FULL_PROFILE") }
+            }
             Query::OpenclOnly => return invalid("is not an OpenCL device, which this descriptor needs"),
         })
     }

@@ -21,7 +21,9 @@ impl Platform {
             PlatformQuery::Name => Answer::text(self.name()),
             PlatformQuery::Vendor => Answer::text("Resycl"),
             PlatformQuery::Version => Answer::text(&self.devices()[0].info().driver_version),
-            PlatformQuery::Extensions => Answer::text(super::device::EXTENSIONS),
+            PlatformQuery::Extensions => Answer::text(&super::device::extensions(|aspect| {
+                self.devices().iter().all(|device| device.has(aspect))
+            })),
         }
     }
 }

@@ -18,7 +18,7 @@ pub fn finish_work_at_exit() {
 }
 
 /// A command that still waits after this is held back by a host accessor that will never be released.
-extern "C" fn finish_work() {
+pub(crate) extern "C" fn finish_work() {
     // The child of a fork has none of the threads that would do the work.
     if REGISTERED_BY.load(Relaxed) == std::process::id() {
         workers::wait_until_idle();

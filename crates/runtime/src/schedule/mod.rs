@@ -8,7 +8,7 @@
 
 mod command;
 mod event;
-mod exit;
+pub(crate) mod exit;
 mod lane;
 mod step;
 mod stream;

@@ -35,6 +35,7 @@ impl Platform {
 
     fn create_context(&self) -> Result<Context> {
         extern "C" fn note_exit() {
+            crate::schedule::exit::finish_work();
             IS_EXITING.store(true, Ordering::Relaxed);
         }
         let (calls, properties) = (&self.loader.calls, [CONTEXT_PLATFORM, self.handle.0, 0]);
