@@ -1,7 +1,7 @@
 //! How the runtime launches a SPIR-V kernel, where that differs from [`crate::gpu_abi`].
 //!
 //! The two parameters that are passed by value are padded to whole [`WORD_BYTES`]. A third points to the kernel's
-//! [`Constants`] in global memory, and a fourth to all of its local memory.
+//! [`Constants`] in global memory, and a fourth to all of its local memory. A fifth is the size of that, as a `u64`.
 
 use serde::{Deserialize, Serialize};
 

@@ -239,16 +239,16 @@ impl Search {
         let (image, compiled) = kernels
             .find(|(_, compiled)| compiled.index == self.kernel.index)
             .ok_or_else(|| self.failure(ErrorCode::Build, "the compiler left it out"))?;
+        let (size, limit) = (compiled.arguments.size, self.device.info().max_argument_bytes);
+        if u64::from(size) > limit {
+            let reason = format!("it captures {size} bytes, and the device takes {limit}; pass large data by pointer");
+            return Err(self.failure(ErrorCode::KernelArgument, &reason));
+        }
         let (Some(module), None) = (&image.module, &compiled.unsupported) else {
             return Err(self.not_supported(compiled.unsupported.as_deref().unwrap_or_default()));
         };
         if let Some(reason) = requirements::unmet_by_code(compiled, self.device.info()) {
             return Err(self.not_supported(&reason));
-        }
-        let (size, limit) = (compiled.arguments.size, self.device.info().max_argument_bytes);
-        if u64::from(size) > limit {
-            let reason = format!("it captures {size} bytes, and the device takes {limit}; pass large data by pointer");
-            return Err(self.failure(ErrorCode::KernelArgument, &reason));
         }
         let kernel = self.kernel.description().clone();
         Ok(Executable {

@@ -85,7 +85,6 @@ impl Lowering for Spirv {
             let sub_group_size = Some(compiled.sub_group_size).filter(|&size| size != DEFAULT_SUB_GROUP_SIZE);
             if let (Some(function), Some(layout)) = (legal.function(&compiled.symbol), &mut compiled.spirv) {
                 keep_casts_apart(function);
-                ask_spaces_of_bytes(function);
                 layout.needs = Needs { sub_group_size, ..types_needed(function) };
             }
         }
@@ -126,14 +125,6 @@ fn keep_casts_apart(kernel: Value) {
     for cast in kernel.instructions().into_iter().filter(|cast| is_cast(cast) && is_cast(&cast.operand(0))) {
         let source = cast.operand(0);
         cast.set_operand(0, Builder::before(cast).or(source, source.ty().zero()));
-    }
-}
-
-/// Intel's GPU compiler can tell the address space only of a pointer to bytes.
-fn ask_spaces_of_bytes(kernel: Value) {
-    let asks = |call: &Value| call.callee().is_some_and(|callee| callee.name().contains("GenericCastToPtrExplicit"));
-    for call in kernel.instructions().into_iter().filter(asks) {
-        call.set_operand(0, Builder::before(call).byte_offset(call.operand(0), kernel.context().const_i64(0)));
     }
 }
 

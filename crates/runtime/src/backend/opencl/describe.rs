@@ -98,7 +98,7 @@ pub fn describe(ask: &dyn Fn(u32) -> Outcome<Reply>) -> Result<Description, Stri
     let fp_configs = [HALF_FP_CONFIG, SINGLE_FP_CONFIG, DOUBLE_FP_CONFIG].map(number).map(|bits| {
         (0..).zip(FP_CONFIGS).filter(|(bit, _)| bits >> bit & 1 == 1).map(|(_, config)| config).collect::<Vec<_>>()
     });
-    let hidden_bytes = (size_of::<Launch>() + 2 * WORD_BYTES) as u64;
+    let hidden_bytes = (size_of::<Launch>() + 3 * WORD_BYTES) as u64;
     Ok(Description {
         can_round_division: fp_configs[1].contains(&FpConfig::CorrectlyRoundedDivideSqrt),
         info: DeviceInfo {

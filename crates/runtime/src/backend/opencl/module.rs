@@ -155,6 +155,7 @@ impl Kernel {
             calls.set_argument(*kernel, 0, padded.len(), padded.as_ptr())?;
             // OpenCL refuses an empty allocation.
             calls.set_argument(*kernel, 3, (shape.local_bytes as usize).max(WORD_BYTES), null())?;
+            calls.set_argument(*kernel, 4, WORD_BYTES, u64::from(shape.local_bytes).to_ne_bytes().as_ptr())?;
             for (grid, launch) in plan.grids() {
                 let launch = Launch { messages, ..launch };
                 calls.set_argument(*kernel, 1, size_of::<Launch>(), from_ref(&launch).cast())?;

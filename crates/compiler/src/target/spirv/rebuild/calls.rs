@@ -6,7 +6,7 @@ use super::pointers::{Pointer, Space};
 use super::{Parts, Rebuilder, unsupported};
 use crate::Result;
 use crate::names::demangle;
-use resycl_ir::{CallingConvention, IntPredicate, Type, TypeKind, Value};
+use resycl_ir::{CallingConvention, Type, TypeKind, Value};
 
 /// Intrinsics that only inform the optimiser.
 const HINTS: &[&str] = &[
@@ -64,20 +64,6 @@ impl<'c> Rebuilder<'_, 'c> {
         let arguments = old.arguments().into_iter().map(|argument| self.scalar(argument)).collect::<Result<Parts>>()?;
         let result = self.spirv(&instruction, old.ty(), &arguments);
         Ok(if old.ty().is_void() { Vec::new() } else { vec![result] })
-    }
-
-    fn points_into(&mut self, old: Value<'c>, space: Space) -> Result<Value<'c>> {
-        let pointer = self.pointer(old)?;
-        if pointer.space != Space::Generic {
-            return Ok(self.context.const_bool(pointer.space == space));
-        }
-        let (name, storage_class) = match space {
-            Space::Local => ("GenericCastToPtrExplicit_ToLocal", 4),
-            _ => ("GenericCastToPtrExplicit_ToPrivate", 7),
-        };
-        let (ty, class) = (space.pointer(self.context), self.context.const_i32(storage_class));
-        let cast = self.spirv_on(name, ty, pointer, self.context.i8(), &[class]);
-        Ok(self.builder.icmp(IntPredicate::Ne, cast, ty.zero()))
     }
 
     /// An instruction whose operands are numbers.

@@ -76,7 +76,8 @@ fn define<'c>(old: Value<'c>, kernel: Value<'c>, layout: &DataLayout, module: &M
 fn declare<'c>(old: Value<'c>, layout: &DataLayout, module: &Module<'c>) -> Value<'c> {
     let context = module.context();
     let parameters = [Space::Private, Space::Private, Space::Global, Space::Local].map(|space| space.pointer(context));
-    let kernel = module.add_function(&old.name(), context.void().function(&parameters));
+    let kernel =
+        module.add_function(&old.name(), context.void().function(&[&parameters[..], &[context.i64()]].concat()));
     kernel.set_calling_convention(CallingConvention::SPIR_KERNEL);
     for place in [Place::Parameter(0), Place::Parameter(1)] {
         let bytes = old.attribute(place, "byval").and_then(|byval| byval.type_value()).expect("passed by value");

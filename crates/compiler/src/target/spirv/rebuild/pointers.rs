@@ -6,7 +6,7 @@
 use super::{Rebuilder, operation, unsupported};
 use crate::Result;
 use crate::target::gpu::spaces::{self, origins};
-use resycl_ir::{Builder, Context, Opcode, Type, Value};
+use resycl_ir::{Builder, Context, IntPredicate, Opcode, Type, Value};
 
 /// With LLVM's numbers for SPIR-V.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -147,6 +147,26 @@ impl<'c> Rebuilder<'_, 'c> {
     pub(super) fn materialise(&self, pointer: Pointer<'c>, bytes: u64) -> Value<'c> {
         let base = self.builder.int_to_pointer(pointer.base, pointer.space.pointer(self.context));
         self.builder.byte_offset(base, self.builder.add(pointer.offset, self.context.const_i64(bytes as i64)))
+    }
+
+    /// Goes by address, since on Intel's runtime for CPUs a cast from generic to any space succeeds.
+    pub(super) fn points_into(&mut self, old: Value<'c>, space: Space) -> Result<Value<'c>> {
+        let pointer = self.pointer(old)?;
+        if pointer.space != Space::Generic {
+            return Ok(self.context.const_bool(pointer.space == space));
+        }
+        let objects = if space == Space::Local {
+            vec![(self.kernel.parameter(3), self.kernel.parameter(4))]
+        } else {
+            let size = |variable| Some(self.context.const_i64(spaces::object_size(variable, self.layout)? as i64));
+            let candidates = self.kernel.blocks()[0].instructions().into_iter();
+            candidates.filter_map(|variable| Some((variable, size(variable)?))).collect()
+        };
+        let address = self.address(pointer, Space::Generic);
+        Ok(objects.into_iter().fold(self.context.const_bool(false), |found, (object, size)| {
+            let distance = self.builder.sub(address, self.address(Pointer::to_object(object), Space::Generic));
+            self.builder.or(self.builder.icmp(IntPredicate::Ule, distance, size), found)
+        }))
     }
 
     pub(super) fn compare_pointers(&mut self, old: Value<'c>) -> Result<Value<'c>> {
