@@ -55,9 +55,11 @@ struct computes_at_both_ends {
 
 const struct submits_when_destroyed {
   ~submits_when_destroyed() {
-    if (!is_opencl()) return leave_work_pending();
     // Intel's driver has static objects too. They are younger than this one, so they are gone.
-    CHECK_THROWS(sycl::errc::runtime, sycl::malloc_device<int>(1, sycl::queue()));
+    if (is_opencl())
+      CHECK_THROWS(sycl::errc::runtime, sycl::malloc_device<int>(1, sycl::queue()));
+    else
+      leave_work_pending();
   }
 } late_submitter;
 
