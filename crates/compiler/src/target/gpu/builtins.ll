@@ -6,10 +6,6 @@ define linkonce_odr ptr @__resycl_local_memory() alwaysinline {
   ret ptr addrspacecast (ptr addrspace(3) @__resycl_local to ptr)
 }
 
-define linkonce_odr zeroext i1 @__resycl_device_is_cpu() alwaysinline {
-  ret i1 false
-}
-
 define linkonce_odr i32 @__resycl_memory_kind(ptr %pointer) alwaysinline {
   %is_local = call i1 @is_local(ptr %pointer)
   %is_private = call i1 @is_private(ptr %pointer)

@@ -10,7 +10,7 @@ use std::collections::HashMap;
 const MOST_INSTRUCTIONS: usize = 280;
 const COPIES: usize = 4;
 /// A constant count of trips leaves no remainder to run slowly.
-const COPIES_OF_LONG_LOOP: usize = 8;
+const COPIES_OF_LONG_LOOP: usize = 32;
 const LONG_LOOP: u64 = 64;
 
 pub fn request(module: &Module) {
