@@ -65,8 +65,11 @@ fn may_wait(function: Value) -> bool {
         Some(Opcode::AtomicCmpXchg) => atomic.operand(1).is_constant() && atomic.operand(2).is_constant(),
         _ => atomic.atomic_operation() == Some(AtomicOperation::Xchg) && atomic.operand(1).is_constant(),
     };
-    let atomics = function.instructions().into_iter().filter(|atomic| atomic.is_atomic() && atomic.is_used());
-    let blocks: Vec<_> = atomics.filter(is_attempt).filter_map(Value::block).collect();
+    any_in_loop(function, |atomic| atomic.is_atomic() && atomic.is_used() && is_attempt(atomic))
+}
+
+fn any_in_loop(function: Value, is_wanted: impl Fn(&Value) -> bool) -> bool {
+    let blocks: Vec<_> = function.instructions().into_iter().filter(is_wanted).filter_map(Value::block).collect();
     !blocks.is_empty() && {
         let flow = ControlFlow::new(function);
         flow.blocks().iter().any(|block| blocks.contains(block) && flow.innermost_loop(*block).is_some())
@@ -99,7 +102,10 @@ fn preferred_lanes(profile: &Profile, level: CpuLevel) -> u32 {
 /// Whether nothing in an nd-range kernel tells where a work-group's rows end.
 fn ignores_groups(function: Value) -> bool {
     let tells = |builtin| matches!(builtin, Builtin::GroupBarrier | Builtin::LocalId(0) | Builtin::GroupId(0));
-    !Parameters::of(function).local.is_used()
+    // A work-group could not wait for one that shares its vector.
+    let may_poll = |read: &Value| read.is_used() && (read.is_atomic() || read.is(Opcode::Load) && read.is_volatile());
+    !any_in_loop(function, may_poll)
+        && !Parameters::of(function).local.is_used()
         && !Builtin::calls_in(function).into_iter().any(|(builtin, _)| tells(builtin))
 }
 

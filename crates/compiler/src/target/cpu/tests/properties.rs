@@ -317,3 +317,18 @@ fn work_groups_merge_only_if_the_kernel_cannot_tell() {
         [true, false, false]
     );
 }
+
+#[test]
+fn work_groups_that_poll_stay_apart() {
+    let body = "br label %wait
+        wait:
+        %turn = load atomic i32, ptr %output monotonic, align 4
+        %is_own = icmp eq i32 %turn, %int
+        br i1 %is_own, label %pass, label %wait
+        pass:
+        atomicrmw add ptr %output, i32 1 monotonic";
+    let (lowered, mut turn) = (lower(KernelKind::NdRange, body), [0]);
+    assert!(!lowered.layout().merges_groups);
+    lowered.run(Grid::line(40), &[], &mut turn);
+    assert_eq!(turn, [40]);
+}
