@@ -25,6 +25,7 @@ fn machine(target: &Target, level: OptimizationLevel) -> TargetMachine {
         Target::Cpu(_) => ("x86_64-unknown-linux-gnu", ""),
         Target::Nvidia(_) => ("nvptx64-nvidia-cuda", "+ptx80"),
         Target::Amd(_) => ("amdgcn-amd-amdhsa", ""),
+        Target::Spirv => unreachable!("an OpenCL driver supplies its own math"),
     };
     TargetMachine::new(triple, target.processor(), features, level).unwrap()
 }
