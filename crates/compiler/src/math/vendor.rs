@@ -9,12 +9,15 @@ use resycl_image::vendor::{self, LIBDEVICE_PLACES, OCML_PLACES};
 use resycl_ir::{Builder, Context, Module, Value};
 use std::path::{Path, PathBuf};
 
-/// The operations for which both vendors' functions keep SYCL's error bounds and special cases.
+/// The operations for which the vendors' functions keep SYCL's error bounds and special cases.
 const OPERATIONS: &[&str] = &[
     "acos", "acosh", "asin", "asinh", "atan", "atan2", "atanh", "cbrt", "cos", "cosh", "cospi", "erf", "erfc", "exp",
     "exp10", "exp2", "expm1", "fmod", "lgamma", "log", "log10", "log1p", "log2", "pow", "rsqrt", "sin", "sinh",
     "sinpi", "tan", "tanh", "tgamma",
 ];
+
+/// Except these of ROCm's, which give some zeros the wrong sign.
+const FAULTY_IN_OCML: &[&str] = &["cospi", "expm1", "log1p", "sinpi", "tgamma"];
 
 #[derive(Clone, Debug)]
 pub struct VendorLibrary {
@@ -81,7 +84,8 @@ impl VendorLibrary {
         let with_symbol = |routine: Value<'c>| {
             let name = routine.name();
             let (operation, precision) = name.strip_prefix(ROUTINE_PREFIX)?.rsplit_once('_')?;
-            OPERATIONS.contains(&operation).then(|| (routine, self.symbol(operation, precision)))
+            let is_faulty = matches!(self.target, Target::Amd(_)) && FAULTY_IN_OCML.contains(&operation);
+            (OPERATIONS.contains(&operation) && !is_faulty).then(|| (routine, self.symbol(operation, precision)))
         };
         let wanted: Vec<_> = routines.filter_map(with_symbol).collect();
         for file in self.files.iter().filter(|_| !wanted.is_empty()) {
