@@ -94,6 +94,8 @@ pub fn describe(ask: &dyn Fn(u32) -> Outcome<Reply>) -> Result<Description, Stri
         (Aspect::Fp64, has("cl_khr_fp64")),
         (Aspect::Atomic64, has("cl_khr_int64_base_atomics") && has("cl_khr_int64_extended_atomics")),
         (Aspect::UsmSharedAllocations, shared_memory & ACCESS != 0),
+        // No instruction that every driver has tells which lanes are active.
+        (Aspect::TangleGroup, false),
     ];
     let fp_configs = [HALF_FP_CONFIG, SINGLE_FP_CONFIG, DOUBLE_FP_CONFIG].map(number).map(|bits| {
         (0..).zip(FP_CONFIGS).filter(|(bit, _)| bits >> bit & 1 == 1).map(|(_, config)| config).collect::<Vec<_>>()
