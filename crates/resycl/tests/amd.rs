@@ -38,7 +38,8 @@ fn functions(project: &Project, file: &str, processor: &str) -> Vec<(String, BTr
 #[test]
 fn the_benchmarks_use_neither_flat_accesses_nor_scratch_memory() {
     let project = Project::new();
-    let files = repository().join("benchmarks").read_dir().unwrap().map(|entry| entry.unwrap().path());
+    let folders = ["benchmarks", "benchmarks/cuda"].map(|folder| repository().join(folder).read_dir().unwrap());
+    let files = folders.into_iter().flatten().map(|entry| entry.unwrap().path());
     let (mut offenders, mut checked) = (Vec::new(), 0);
     for file in files.filter(|file| file.extension().is_some_and(|extension| extension == "cpp")) {
         let source = shlex::try_quote(file.to_str().unwrap()).unwrap();
