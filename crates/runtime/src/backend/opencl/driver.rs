@@ -3,7 +3,7 @@
 use crate::error::{Error, ErrorCode, Result};
 use libloading::Library;
 use std::ffi::{CStr, CString, c_char, c_void};
-use std::ptr::{null, null_mut};
+use std::ptr::{NonNull, null, null_mut};
 use std::sync::LazyLock;
 
 const LOADER: &str = "libOpenCL.so.1";
@@ -23,7 +23,7 @@ pub const PLATFORM_NOT_FOUND: Status = -1001;
 macro_rules! entry_points {
     ($table:ident: $($form:ident $method:ident = $symbol:ident($($argument:ident: $type:ty),*) $(-> $result:ty)?;)*) => {
         pub struct $table {
-            $($method: std::ptr::NonNull<c_void>,)*
+            $($method: NonNull<c_void>,)*
         }
 
         // SAFETY: the fields are functions, which any thread may call.
@@ -33,7 +33,7 @@ macro_rules! entry_points {
         impl $table {
             fn bind(find: impl Fn(&CStr) -> *mut c_void) -> Result<Self> {
                 let bind = |name: &str| {
-                    let address = std::ptr::NonNull::new(find(&CString::new(name).unwrap_or_default()));
+                    let address = NonNull::new(find(&CString::new(name).unwrap_or_default()));
                     address.ok_or_else(|| unusable(format!("OpenCL lacks {name}")))
                 };
                 Ok(Self { $($method: bind(stringify!($symbol))?,)* })
@@ -49,7 +49,7 @@ macro_rules! entry_points {
         pub unsafe fn $method(&self, $($argument: $type),*) -> Outcome {
             type Function = unsafe extern "C" fn($($type),*) -> Status;
             // SAFETY: this is the type in OpenCL's header.
-            let status = unsafe { std::mem::transmute::<_, Function>(self.$method)($($argument),*) };
+            let status = unsafe { std::mem::transmute::<NonNull<c_void>, Function>(self.$method)($($argument),*) };
             Failure::check(stringify!($symbol), status)
         }
     };
@@ -60,7 +60,7 @@ macro_rules! entry_points {
             type Function = unsafe extern "C" fn($($type,)* *mut Status) -> $result;
             let mut status = 0;
             // SAFETY: this is the type in OpenCL's header.
-            let result = unsafe { std::mem::transmute::<_, Function>(self.$method)($($argument,)* &mut status) };
+            let result = unsafe { std::mem::transmute::<NonNull<c_void>, Function>(self.$method)($($argument,)* &mut status) };
             Failure::check(stringify!($symbol), status).map(|()| result)
         }
     };
