@@ -16,11 +16,11 @@ fn disassemble(project: &Project, file: &str) -> Vec<String> {
 
 #[test]
 fn what_spirv_lacks_is_rewritten() {
-    let project = Project::copy_of("spirv");
-    let headers = repository().join("tests/programs");
-    let headers = shlex::try_quote(headers.to_str().unwrap()).unwrap();
-    for source in ["integers.cpp", "pointers.cpp"] {
-        project.succeeds(&format!("sycl -O2 -I{headers} -fsycl-targets=spir64_gen {source} -o app"));
+    let project = Project::new();
+    for name in ["integers.cpp", "pointers.cpp"] {
+        let source = repository().join("tests/projects/spirv").join(name);
+        let source = shlex::try_quote(source.to_str().unwrap()).unwrap();
+        project.succeeds(&format!("sycl -O2 -fsycl-targets=spir64_gen {source} -o app"));
         assert!(!project.validate_spirv("app").is_empty());
         on_opencl(&format!("{WITHOUT_COMPILER} ./app")).inspect(|line| _ = project.succeeds(line));
     }

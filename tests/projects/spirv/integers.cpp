@@ -1,5 +1,5 @@
 // Integers of widths that SPIR-V lacks, and intrinsics that it has no instruction for, give what they do on the host.
-#include "host_and_device.hpp"
+#include "../../programs/host_and_device.hpp"
 
 #include <array>
 #include <limits>
@@ -83,7 +83,7 @@ template <class T, class Bits> void floats() {
   for (const T value : std::vector<T>(values)) values.push_back(-value);
   values.push_back(limits::quiet_NaN());
   agrees(values, [](T x, T y) {
-    const auto bits = [](T value) { return value == value ? sycl::bit_cast<Bits>(value) : Bits(1); };
+    const auto bits = [](T value) { return !__builtin_isnan(value) ? sycl::bit_cast<Bits>(value) : Bits(1); };
     Bits classes = 0;
     const auto note = [&](bool holds) { classes = 2 * classes + holds; };
     note(__builtin_isfpclass(x, __FPCLASS_QNAN | __FPCLASS_NEGSUBNORMAL));

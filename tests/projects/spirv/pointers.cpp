@@ -1,6 +1,6 @@
 // Pointers keep their meaning through every address space, and constants may be large or hold addresses.
-#include "host_and_device.hpp"
-#include "kernel_check.hpp"
+#include "../../programs/host_and_device.hpp"
+#include "../../programs/kernel_check.hpp"
 
 #include <cstring>
 
