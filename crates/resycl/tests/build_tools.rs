@@ -88,7 +88,7 @@ fn clangd_reads_a_compilation_database_with_the_documented_settings() {
 fn openmp_and_sycl_share_a_file() {
     let project = Project::copy_of("openmp");
     for flags in ["-fopenmp", "-qopenmp -DSHARE_PARALLEL_CODE"] {
-        project.succeeds(&format!("sycl -O2 -Wall -Werror {flags} {EVERY_VENDOR} main.cpp"));
+        project.succeeds(&format!("sycl -O2 -Wall -Werror {flags} {EVERY_VENDOR},spir64 main.cpp"));
         project.passes_on_every_device("./a.out");
     }
 }
