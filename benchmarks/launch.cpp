@@ -11,9 +11,8 @@ template <template <class> class Array, bool WaitForEach> struct launches {
 
   void run() {
     for (std::size_t i = 0; i < count; ++i, ++submitted) {
-      queue.submit([&](sycl::handler &commands) {
-        commands.single_task([ran = counter.in_place(commands)] { ++ran[0]; });
-      });
+      queue.submit(
+          [&](sycl::handler &commands) { commands.single_task([ran = counter.in_place(commands)] { ++ran[0]; }); });
       if (WaitForEach) queue.wait();
     }
   }

@@ -35,9 +35,8 @@ template <class Launch> void kernel_copy_probe(const Launch &launch) { [[maybe_u
 #ifdef __RESYCL_FRONTEND__
 // The compiler replaces each call with the address of the kernel's record.
 extern "C" const abi::KernelRecord *__resycl_kernel(void (*entry)(), void (*copy_probe)(), const char *key,
-                                                    const char *name, const char *function_object,
-                                                    const void *name_tag, kernel_kind kind, std::size_t size,
-                                                    std::size_t alignment) noexcept;
+                                                    const char *name, const char *function_object, const void *name_tag,
+                                                    kernel_kind kind, std::size_t size, std::size_t alignment) noexcept;
 #else
 // Another compiler builds the host code. The driver defines this symbol as the record of the file's device code.
 #ifndef __RESYCL_HOST_UNIT__

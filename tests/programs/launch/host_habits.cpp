@@ -43,7 +43,9 @@ int main() {
   const auto kernel = [=] {
     const int one = results[0];
     results[0] = Shape{}.size;
-    { const Guard guard{results[1]}; }
+    {
+      const Guard guard{results[1]};
+    }
     int copy[4];
     std::memcpy(copy, table.data(), sizeof(int) * (one + 2));
     results[2] = copy[one] + table[one + 2];

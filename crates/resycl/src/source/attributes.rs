@@ -71,7 +71,7 @@ impl AttributeList {
             return None;
         }
         let mut depth = 0;
-        let mut items = vec![first_token + 2..first_token + 2];
+        let mut items = Vec::from_iter(Some(first_token + 2..first_token + 2));
         for (index, token) in tokens.iter().enumerate().skip(first_token + 2) {
             match token.text {
                 b"]" if depth == 0 => break,
