@@ -17,7 +17,7 @@ template <class Group> std::string output_of(Group command_group) {
   close(saved);
 
   std::string text;
-  std::rewind(file);
+  std::fseek(file, 0, SEEK_SET);
   for (int character; (character = std::fgetc(file)) != EOF;) text += static_cast<char>(character);
   std::fclose(file);
   return text;

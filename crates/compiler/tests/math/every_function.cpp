@@ -59,7 +59,7 @@ CALL(memmove, void *, (void *to, const void *from, size_t size), (to, from, size
 CALL(memset, void *, (void *to, int byte, size_t size), (to, byte, size))
 CALL(memchr, void *, (const void *bytes, int byte, size_t size), (bytes, byte, size))
 CALL(memcmp, int, (const void *a, const void *b, size_t size), (a, b, size))
-CALL(bcmp, int, (const void *a, const void *b, size_t size), (a, b, size))
+CALL(bcmp, int, (const void *a, const void *b, size_t size), (a, b, size)) // NOLINT(bugprone-unsafe-functions)
 CALL(strncmp, int, (const char *a, const char *b, size_t size), (a, b, size))
 CALL(strcmp, int, (const char *a, const char *b), (a, b))
 CALL(strlen, size_t, (const char *text), (text))
