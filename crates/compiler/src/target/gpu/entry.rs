@@ -16,7 +16,7 @@ pub fn define<'c, G: Gpu>(
     items: Option<Items<'c>>,
 ) {
     let (context, body) = (module.context(), kernel.function);
-    let (body_blocks, instructions) = (ControlFlow::new(body).blocks().to_vec(), body.instructions());
+    let body_blocks = ControlFlow::new(body).blocks().to_vec();
     let builder = Builder::at_end(entry.append_block("start"));
     body.move_body_to(entry);
     // An alloca is part of the frame, and can become registers, only in a function's first block.
@@ -41,7 +41,7 @@ pub fn define<'c, G: Gpu>(
     } else {
         builder.branch(body_blocks[0]);
     }
-    for call in instructions {
+    for call in entry.instructions() {
         geometry.resolve(call).into_iter().for_each(|value| call.replace_with(value));
     }
 }
