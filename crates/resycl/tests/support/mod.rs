@@ -120,12 +120,12 @@ impl Project {
 
     /// The paths of a file's images for one processor.
     pub fn images(&self, file: &str, processor: &str) -> Vec<String> {
-        let _ = std::fs::remove_dir_all(self.path("images"));
-        self.succeeds(&format!("resycl-info {file} --extract images"));
+        let _ = std::fs::remove_dir_all(self.path("extracted"));
+        self.succeeds(&format!("resycl-info {file} --extract extracted"));
         let names =
-            self.path("images").read_dir().unwrap().map(|entry| entry.unwrap().file_name().into_string().unwrap());
+            self.path("extracted").read_dir().unwrap().map(|entry| entry.unwrap().file_name().into_string().unwrap());
         let is_wanted = |name: &String| name.contains(&format!(".{processor}.")) && !name.ends_with(".bc");
-        names.filter(is_wanted).map(|name| format!("images/{name}")).collect()
+        names.filter(is_wanted).map(|name| format!("extracted/{name}")).collect()
     }
 }
 
