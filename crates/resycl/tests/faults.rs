@@ -193,3 +193,14 @@ fn a_new_math_library_gets_new_cache_entries() {
     sandbox.project.write("rocm/amdgcn/bitcode/ocml.bc", "");
     assert_eq!([is_cached(), is_cached()], [false, true]);
 }
+
+/// The handles of LLVM's C API outlive what a pass erases, and using one then crashes only now and then.
+#[test]
+fn no_pass_uses_an_erased_value() {
+    let project = Project::new();
+    let compiler = shlex::try_quote(env!("CARGO_BIN_EXE_resycl")).unwrap();
+    let source = support::repository().join("examples/heat.cpp");
+    project.write("a.cpp", std::fs::read(source).unwrap());
+    let valgrind = "valgrind -q --undef-value-errors=no --error-exitcode=9";
+    project.succeeds(&format!("{valgrind} {compiler} -fsycl -O2 {} -c a.cpp", support::EVERY_VENDOR));
+}

@@ -17,7 +17,7 @@
 
 inline int failures = 0;
 inline const char *const requested_samples = std::getenv("MATH_SAMPLES");
-inline const int samples = requested_samples ? std::stoi(requested_samples) : 2000;
+inline const int samples = requested_samples ? std::strtol(requested_samples, nullptr, 10) : 2000;
 
 template <class Input, class Function> auto on_device(const std::vector<Input> &inputs, Function function) {
   using Output = decltype(function(inputs[0]));
