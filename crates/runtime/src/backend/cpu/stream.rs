@@ -16,6 +16,11 @@ use std::collections::VecDeque;
 use std::sync::Arc;
 use std::sync::atomic::Ordering::{Relaxed, SeqCst};
 use std::sync::atomic::{AtomicBool, AtomicU64};
+use std::time::Duration;
+
+const MAX_BACKLOG: u64 = 8192;
+const BACKLOG_CHECK_PERIOD: u64 = 512;
+const QUICK_TASKS_PER_MILLISECOND: u64 = 32;
 
 #[expect(clippy::large_enum_variant, reason = "a launch must not allocate")]
 enum Task {
@@ -159,9 +164,25 @@ impl CpuStream {
     fn push(&self, task: Task) {
         let mut incoming = self.0.incoming.lock();
         incoming.push_back(task);
-        self.0.submitted.fetch_add(1, SeqCst);
+        let submitted = self.0.submitted.fetch_add(1, SeqCst) + 1;
         drop(incoming);
         self.0.pool.announce(&self.0);
+        if submitted.is_multiple_of(BACKLOG_CHECK_PERIOD) {
+            self.let_leader_catch_up(submitted);
+        }
+    }
+
+    /// Many threads can submit short tasks faster than one runs them, which would fill memory. This pauses only
+    /// while tasks complete quickly, so it never waits for a long or blocked one.
+    fn let_leader_catch_up(&self, submitted: u64) {
+        let completed = || self.0.progress.completed.load(SeqCst);
+        while completed() + MAX_BACKLOG < submitted {
+            let before = completed();
+            std::thread::sleep(Duration::from_millis(1));
+            if completed() - before < QUICK_TASKS_PER_MILLISECOND {
+                break;
+            }
+        }
     }
 }
 
