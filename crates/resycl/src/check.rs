@@ -5,12 +5,14 @@ use anyhow::{Result, ensure};
 use resycl_compiler::target::{amdgcn, nvptx};
 use resycl_compiler::{LibraryPaths, math, tools};
 use resycl_image::Target;
+use std::io::Write;
 use std::process::Command;
 
 pub const FLAG: &str = "--check";
 
 pub fn line(status: &str, subject: &str, finding: impl std::fmt::Display) {
-    println!("{status:<7} {subject}: {finding:#}");
+    // A reader such as `head` may have left, and the exit status still tells the result.
+    let _ = writeln!(std::io::stdout(), "{status:<7} {subject}: {finding:#}");
 }
 
 /// Prints a finding, and returns whether it is good.
