@@ -52,6 +52,8 @@ impl<'c> HostModule<'c> {
         marks::fold_is_device(module, false);
         for builtin in module.functions() {
             if builtin.is_declaration() && builtin.name().starts_with(BUILTIN_PREFIX) {
+                // Optimised code's debug information describes it as a declaration, which a definition may not have.
+                builtin.set_metadata("dbg", None);
                 let builder = Builder::at_end(builtin.append_block(""));
                 builder.intrinsic("llvm.trap", &[], &[]);
                 builder.unreachable();

@@ -110,3 +110,13 @@ fn the_timeline_shows_the_host_and_the_device() {
     let warning = project.succeeds(&format!("{ON_CPU} RESYCL_TIMELINE=absent/trace.json ./a.out"));
     assert!(warning.contains("cannot write the timeline absent/trace.json"));
 }
+
+#[test]
+fn optimised_host_code_keeps_its_debug_information() {
+    let project = Project::new();
+    let shared =
+        "SYCL_EXTERNAL int place(sycl::nd_item<1> item) { return item.get_sub_group().get_local_linear_id(); }";
+    project.write("a.cpp", program(shared, "*p = 42;"));
+    assert_eq!(project.succeeds("sycl -O2 -g -c a.cpp"), "");
+    assert!(project.succeeds("readelf -S a.o").contains(".debug_info"));
+}
